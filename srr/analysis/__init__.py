@@ -1,0 +1,1 @@
+"""The analyser, and the events that it makes of turns, roles and microphones."""

@@ -1,0 +1,198 @@
+"""The analyser: samples or frames go in, events come out. It does no I/O and reads no clock."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from srr import events
+from srr.analysis import microphones
+from srr.analysis.people import check_count, find
+from srr.analysis.recall import frames_of, prosody_of
+from srr.analysis.updates import roles_event
+from srr.clock import SAMPLES_PER_FRAME, to_frames, to_seconds
+from srr.errors import InputError
+from srr.frames import Frames, Mic, Samples
+from srr.roles.files import load_model
+from srr.roles.model import Cast, RoleModel
+from srr.settings import AnalysisSettings
+from srr.turns.conversation import Conversation
+from srr.turns.prosody import MEASURES
+from srr.turns.talk import TalkTally
+from srr.turns.turn import Turn
+
+if TYPE_CHECKING:
+    from srr.hearing import Hearing
+
+Update = events.Turn | events.Roles | events.Notice
+_MINUTE = to_frames(60)
+
+
+class Analyser:
+    """One meeting. Events come in order of `t`, the same however the input is cut into blocks."""
+
+    def __init__(
+        self,
+        participants: Sequence[events.Participant],
+        settings: AnalysisSettings | None = None,
+        model: RoleModel | None = None,
+    ) -> None:
+        """`model` stands in for the one that the settings name."""
+        check_count(len(participants))
+        self.settings = settings = settings or AnalysisSettings()
+        self.model = (model or load_model(settings.model)) if settings.roles else None
+        self._ids = [person.id for person in participants]
+        self._cast = Cast(
+            chair=None if settings.chair is None else find(participants, settings.chair),
+            formal_roles=tuple(person.formal_role for person in participants),
+        )
+        self._people = people = len(participants)
+        self._hop = to_frames(settings.hop)
+        self._conversation = Conversation(people, window=to_frames(settings.window))
+        self._tally = TalkTally(people)
+        self._hearing: Hearing | None = None
+        self._excluded = np.zeros(people, bool)
+        self._mic = np.full(people, Mic.HEARD, np.int8)
+        self._samples = 0  # of the meeting
+        self._sound_check = 0  # samples before the meeting whose frames are still to come
+
+    @property
+    def elapsed(self) -> float:
+        """The seconds of the meeting that have been fed."""
+        return to_seconds(self._samples // SAMPLES_PER_FRAME)
+
+    @property
+    def now(self) -> float:
+        """The time up to which events have been given: at most 0.5 s behind `elapsed`."""
+        return to_seconds(self._conversation.now)
+
+    def feed(self, block: Samples | Frames) -> list[Update]:
+        """Take the next 16 kHz samples, shaped (samples, people), or a timeline's next frames."""
+        if isinstance(block, Frames):
+            self._samples += len(block) * SAMPLES_PER_FRAME
+            return self._follow(block)
+        frames = self._hear(block)
+        self._samples += len(block)
+        return self._follow(frames)
+
+    def skip(self, samples: int) -> Iterator[Update]:
+        """Run the clock on through a stretch in which nobody was heard."""
+        while samples > 0:
+            count = min(samples, _MINUTE * SAMPLES_PER_FRAME)
+            samples -= count
+            yield from self.feed(np.full((count, self._people), np.nan, np.float32))
+
+    def calibrate(self, samples: Samples) -> None:
+        """Learn the room from a sound check. The meeting's clock has not started, and no talk counts."""
+        self._sound_check += len(samples)
+        self._hear(samples)
+
+    def exclude(self, participant: str, excluded: bool = True) -> None:
+        """Leave someone out from here on. Their microphone still tells their voice from others'."""
+        self._excluded[self._ids.index(participant)] = excluded
+
+    def recall(self, record: Sequence[events.Event]) -> None:
+        """Carry on a meeting from its record. Call it first; `elapsed` is then the record's end."""
+        for frames in frames_of(record, self._ids):
+            self._samples += len(frames) * SAMPLES_PER_FRAME
+            self._conversation.add(frames)
+            self._advance(self._conversation.settled)
+        self._conversation.recall(prosody_of(record, self._ids))
+        self._advance(self._conversation.settled)
+        self._excluded |= self._mic == Mic.EXCLUDED
+
+    def levels(self) -> events.Levels:
+        """The meters, as of the latest block."""
+        latest = self._samples // SAMPLES_PER_FRAME
+        if self._hearing:
+            level, speaking = self._hearing.meters()
+        else:
+            level = np.full(self._people, np.nan)
+            speaking = self._conversation.frames(latest - 1, latest).speech[0]
+        people = []
+        for person, hidden in enumerate(self._excluded.tolist()):
+            since = self._conversation.open_since(person)
+            people.append(
+                events.PersonLevel(
+                    participant=self._ids[person],
+                    level=None if hidden else _known(float(level[person]), 1),
+                    speaking=bool(speaking[person]) and not hidden,
+                    since=None if since is None else to_seconds(since),
+                )
+            )
+        return events.Levels(t=self.elapsed, people=people)
+
+    def finish(self) -> list[Update | events.End]:
+        """End the meeting: open turns close, and the last event is `end`."""
+        last = self._follow(self._past_sound_check(self._hearing.finish())) if self._hearing else []
+        self._conversation.finish()
+        return [*last, *self._catch_up(), events.End(t=self.now)]
+
+    def _hear(self, samples: Samples) -> Frames:
+        if samples.ndim != 2 or samples.shape[1] != self._people:
+            raise InputError(
+                f"The samples are shaped {samples.shape}. Give (samples, {self._people}): "
+                "one column for each person."
+            )
+        if self._hearing is None:
+            from srr.hearing import Hearing  # a timeline never needs it
+
+            self._hearing = Hearing(self._people)
+        return self._past_sound_check(self._hearing.feed(samples))
+
+    def _past_sound_check(self, frames: Frames) -> Frames:
+        count = min(self._sound_check // SAMPLES_PER_FRAME, len(frames))
+        self._sound_check -= count * SAMPLES_PER_FRAME
+        return frames[count:] if count else frames
+
+    def _follow(self, frames: Frames) -> list[Update]:
+        if self._excluded.any():
+            frames = frames.without(self._excluded, Mic.EXCLUDED)
+        self._conversation.add(frames)
+        return self._catch_up()
+
+    def _catch_up(self) -> list[Update]:
+        """The events up to the latest settled frame."""
+        conversation, updates = self._conversation, []
+        while conversation.now < conversation.settled:
+            due = (conversation.now // self._hop + 1) * self._hop
+            updates += self._advance(min(due, conversation.settled))
+            if conversation.now == due:
+                window = conversation.window()
+                talk = self._tally.talk(window)
+                updates.append(
+                    roles_event(
+                        window, talk, self._ids, model=self.model, cast=self._cast, hop=self._hop
+                    )
+                )
+        return updates
+
+    def _advance(self, to: int) -> list[Update]:
+        start = self._conversation.now
+        if to == start:
+            return []
+        updates: list[Update] = [self._turn_event(turn) for turn in self._conversation.advance(to)]
+        frames = self._conversation.frames(start, to)
+        self._tally.note_frames(frames)
+        updates += microphones.changes(self._mic, frames.mic, start, self._ids)
+        self._mic = frames.mic[-1].copy()
+        return sorted(updates, key=lambda update: update.t)
+
+    def _turn_event(self, turn: Turn) -> events.Turn:
+        after = self._tally.note_turn(turn)
+        prosody = zip(MEASURES, turn.prosody.tolist(), strict=True)
+        return events.Turn(
+            t=to_seconds(turn.end),
+            participant=self._ids[turn.person],
+            start=to_seconds(turn.start),
+            end=to_seconds(turn.end),
+            floor_from=to_seconds(turn.floor_start) if turn.floor_frames else None,
+            after=None if after is None else self._ids[after],
+            overlap=turn.overlap,
+            **{name: _known(value, 2) for name, value in prosody},  # type: ignore[arg-type]
+        )
+
+
+def _known(value: float, digits: int) -> float | None:
+    return round(value, digits) if math.isfinite(value) else None

@@ -1,0 +1,65 @@
+"""A window, judged and told as a `roles` event."""
+
+from collections.abc import Sequence
+
+from srr.clock import to_frames, to_seconds
+from srr.events import ROLES, PersonRole, Roles, Status, Talk
+from srr.frames import Mic
+from srr.roles.model import Cast, RoleModel, judge
+from srr.turns.window import Window
+
+DESCRIBED = to_frames(20)
+"""A role is given only to someone heard for half of this much of the moment that it describes."""
+
+
+def roles_event(
+    window: Window,
+    talk: Sequence[Talk],
+    ids: Sequence[str],
+    *,
+    model: RoleModel | None,
+    cast: Cast,
+    hop: int,
+) -> Roles:
+    middle = model is not None and model.info.describes == "middle"
+    statuses = _statuses(window, _stretch(window, DESCRIBED, middle), "ok" if model else "off")
+    estimate = judge(model, window, cast) if model and "ok" in statuses else None
+    people = []
+    for person, status in enumerate(statuses):
+        role, p, evidence = None, None, []
+        if estimate and status == "ok":
+            role, evidence = ROLES[estimate.p[person].argmax()], estimate.evidence[person]
+            p = dict(zip(ROLES, estimate.p[person].round(8).tolist(), strict=True))
+        people.append(
+            PersonRole(
+                participant=ids[person],
+                status=status,
+                role=role,
+                p=p,
+                evidence=evidence,
+                talk=talk[person],
+            )
+        )
+    first, last = _stretch(window, hop, middle)
+    return Roles(
+        t=to_seconds(window.end),
+        window=(to_seconds(window.start), to_seconds(window.end)),
+        applies=(to_seconds(first), to_seconds(last)),
+        people=people,
+    )
+
+
+def _stretch(window: Window, length: int, middle: bool) -> tuple[int, int]:
+    """So many frames at the window's middle, or at its end."""
+    length = min(length, window.end - window.start)
+    first = (window.start + window.end - length) // 2 if middle else window.end - length
+    return first, first + length
+
+
+def _statuses(window: Window, described: tuple[int, int], fine: Status) -> list[Status]:
+    frames = window.frames
+    heard = frames[described[0] - window.start : described[1] - window.start].heard.mean(axis=0)
+    return [
+        "excluded" if mic == Mic.EXCLUDED else fine if share >= 0.5 else "unheard"
+        for mic, share in zip(frames.mic[-1], heard, strict=True)
+    ]

@@ -1,0 +1,212 @@
+"""The events: the analysis's only output, the record on disk and the stream that clients get.
+
+Times are seconds into the meeting. `seq` rises through a record, and is absent until an event is
+recorded.
+"""
+
+from datetime import datetime
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from srr.settings import AnalysisSettings
+
+RECORD_FORMAT = 1
+
+Role = Literal["protagonist", "supporter", "neutral", "gatekeeper"]
+ROLES: tuple[Role, ...] = get_args(Role)
+Status = Literal["ok", "unheard", "excluded", "off"]
+Mode = Literal["live", "replay", "simulated"]
+
+NoticeCode = Literal[
+    # The named participants' microphones are in this state from now on.
+    "heard",
+    "clipping",
+    "unheard",
+    "duplicated",
+    "excluded",
+    # Why audio is missing, and what to do about it.
+    "dead",
+    "lost_audio",
+    "device_lost",
+    "device_back",
+    # What the host did.
+    "started",
+    "paused",
+    "resumed",
+    "renamed",
+    "speed",
+    "wall_roles",
+    # About the record, the source and the model.
+    "continued",
+    "disk_full",
+    "source",
+    "trained_on",
+]
+
+
+class Participant(Struct, frozen=True, omit_defaults=True):
+    """A person: `id` is fixed, `name` is for display."""
+
+    id: str
+    name: str
+    formal_role: str | None = None
+
+
+class ModelInfo(Struct, frozen=True, kw_only=True):
+    """What a model is, and what it was trained on."""
+
+    name: str
+    kind: str
+    labels: str
+    """The label set, in words."""
+    cues: list[str]
+    """What it listens to, in words: "turn timing", "speech rate"."""
+    trained_on: str
+    """What it was and was not trained on, in a sentence or two."""
+    meetings: list[str]
+    describes: Literal["now", "middle"]
+    """The part of its window that an estimate is about."""
+
+
+class Track(Struct, frozen=True):
+    """An audio file of the meeting: absolute, or relative to the meeting's folder."""
+
+    path: str
+    start: float = 0.0
+
+
+class Label(Struct, frozen=True):
+    """A role that people gave to a stretch of the meeting. It may be "attacker"."""
+
+    participant: str
+    start: float
+    end: float
+    role: str
+
+
+class Talk(Struct, frozen=True, kw_only=True):
+    """How someone has talked. Shares are of everyone's speech; durations are seconds."""
+
+    share: float
+    """In the window."""
+    share_overall: float
+    seconds: float
+    silent_for: float
+    """Time that they were listened to since they last spoke, or since the start."""
+    monologue: float
+    """How long they have held the floor by now; 0 unless they hold it."""
+    longest_monologue: float
+    overlaps: int
+    """Turns that they started while someone else spoke."""
+    pitch: float | None
+    """This and the next two: the window against their own usual, in standard deviations."""
+    loudness: float | None
+    pace: float | None
+
+
+class PersonRole(Struct, frozen=True, kw_only=True):
+    """One person in an update. `role` and `p` are null unless `status` is "ok"."""
+
+    participant: str
+    status: Status
+    role: Role | None
+    p: dict[Role, float] | None
+    evidence: list[str]
+    talk: Talk
+
+
+class PersonLevel(Struct, frozen=True, kw_only=True):
+    """One person's meter."""
+
+    participant: str
+    level: float | None
+    """dB below full scale; null with no audio."""
+    speaking: bool
+    """Provisional: the turns may say otherwise."""
+    since: float | None
+    """The start of their open turn."""
+
+
+class Message(Struct, tag_field="type", tag=str.lower, kw_only=True, omit_defaults=True):
+    """What every event has."""
+
+    seq: int | None = None
+    t: float
+
+
+class Header(Message, kw_only=True):
+    """The first line of a record."""
+
+    format: int
+    meeting: str
+    title: str
+    started: datetime
+    mode: Mode
+    participants: list[Participant]
+    settings: AnalysisSettings
+    model: ModelInfo | None
+    """Null when roles are off."""
+    audio: list[Track]
+
+
+class Reference(Message, kw_only=True):
+    """Labels that came with the meeting, to show beside the estimates."""
+
+    labels: list[Label]
+
+
+class Levels(Message, kw_only=True):
+    """The meters. Never recorded."""
+
+    people: list[PersonLevel]
+
+
+class Turn(Message, kw_only=True):
+    """Speech with no pause over 300 ms has ended. Prosody is null where unknown."""
+
+    participant: str
+    start: float
+    end: float
+    floor_from: float | None
+    """When they got the floor; null if someone else held it throughout."""
+    after: str | None
+    """Whom they took the floor from, on a turn that holds it for a second or more."""
+    overlap: bool
+    """Someone else was speaking when it started."""
+    f0_mean: float | None
+    f0_sd: float | None
+    f0_min: float | None
+    f0_max: float | None
+    f0_median: float | None
+    f0_range: float | None
+    energy_mean: float | None
+    energy_sd: float | None
+    speech_rate: float | None
+
+
+class Roles(Message, kw_only=True):
+    """Everyone's role, judged on `window`, to be drawn over `applies`."""
+
+    window: tuple[float, float]
+    applies: tuple[float, float]
+    people: list[PersonRole]
+
+
+class Notice(Message, kw_only=True):
+    """Something changed or needs attention."""
+
+    code: NoticeCode
+    level: Literal["info", "warning"]
+    message: str
+    participants: list[str]
+    value: str | float | bool | None = None
+    """The new name, speed or switch."""
+
+
+class End(Message, kw_only=True):
+    """The meeting is over."""
+
+
+Event = Header | Reference | Turn | Roles | Notice | End
+"""What a record holds."""

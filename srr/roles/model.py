@@ -1,0 +1,53 @@
+"""What a role model is given, and what it gives back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from srr.events import ROLES, ModelInfo
+from srr.frames import Floats
+from srr.turns.window import Window
+
+NEUTRAL = ROLES.index("neutral")
+
+
+@dataclass(frozen=True, slots=True)
+class Cast:
+    """What the user has said about the people. A model uses what it can."""
+
+    chair: int | None = None
+    formal_roles: tuple[str | None, ...] = ()
+    """One for each person (PM, ID, UI, ME or any other word), or empty."""
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    p: Floats
+    """Probabilities shaped (people, 4), in the order of `ROLES`."""
+    evidence: list[list[str]]
+    """For each person, what most moved the model, in plain words."""
+
+
+class RoleModel(Protocol):
+    """A pure function of the window: it keeps nothing from one estimate to the next."""
+
+    @property
+    def info(self) -> ModelInfo: ...
+
+    def estimate(self, window: Window, cast: Cast) -> Estimate: ...
+
+    def arrays(self) -> Mapping[str, NDArray[Any]]:
+        """Its parameters, as a model file stores them."""
+
+
+def judge(model: RoleModel, window: Window, cast: Cast) -> Estimate:
+    """The model's estimate, under the rule that whoever was silent throughout is Neutral."""
+    estimate = model.estimate(window, cast)
+    p, evidence = estimate.p.copy(), list(estimate.evidence)
+    for person, spoke in enumerate(window.spoke):
+        if not spoke:
+            p[person] = [role == NEUTRAL for role in range(len(ROLES))]
+            evidence[person] = ["Has been listening without speaking"]
+    return Estimate(p, evidence)

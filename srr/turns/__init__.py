@@ -1,0 +1,1 @@
+"""From frames to turns: who spoke when, who held the floor, and how they sounded."""

@@ -1,0 +1,67 @@
+"""A turn's prosodic measures, and their running normalisation for each speaker."""
+
+import math
+
+import numpy as np
+
+from srr.clock import FRAME_RATE
+from srr.frames import Floats, Frames
+
+# The 2011 paper counts nine measures but names eight. The range of F0 is our ninth.
+MEASURES = (
+    "f0_mean",
+    "f0_sd",
+    "f0_min",
+    "f0_max",
+    "f0_median",
+    "f0_range",
+    "energy_mean",
+    "energy_sd",
+    "speech_rate",
+)
+MIN_TURNS = 3
+"""Fewer turns do not tell what is usual for a speaker."""
+
+
+def measure(frames: Frames, person: int) -> Floats:
+    """The `MEASURES` of one person's turn, in Hz, dB and syllables a second; NaN where unknown."""
+    values = np.full(len(MEASURES), np.nan)
+    f0, energy = frames.f0[:, person], frames.energy[:, person]
+    f0, energy = np.sort(f0[~np.isnan(f0)]), energy[~np.isnan(energy)]
+    if count := len(f0):
+        low, high = float(f0[0]), float(f0[-1])
+        median = float(f0[count // 2] + f0[(count - 1) // 2]) / 2
+        values[:6] = *_mean_and_sd(f0.astype(np.float64)), low, high, median, high - low
+    if len(energy):
+        values[6:8] = _mean_and_sd(energy.astype(np.float64))
+    values[8] = frames.syllables[:, person].sum(dtype=np.float64) * FRAME_RATE / len(frames)
+    return values
+
+
+def _mean_and_sd(values: Floats) -> tuple[float, float]:
+    """As `mean` and `std` give them, at a fifth of the cost on a turn's few values."""
+    mean = float(values.sum()) / len(values)
+    deviation = values - mean
+    return mean, math.sqrt(deviation @ deviation / len(values))
+
+
+class Usual:
+    """One speaker's mean and spread of each measure over their turns so far (Welford's method)."""
+
+    def __init__(self) -> None:
+        self._count, self._mean, self._squares = np.zeros((3, len(MEASURES)))
+
+    def learn(self, prosody: Floats) -> None:
+        known = ~np.isnan(prosody)
+        self._count += known
+        step = np.where(known, prosody - self._mean, 0.0)
+        move = step / np.maximum(self._count, 1)
+        self._mean += move
+        self._squares += step * (step - move)
+
+    def z(self, prosody: Floats) -> Floats:
+        """Standard deviations from this speaker's mean; NaN until that is known."""
+        known = (self._count >= MIN_TURNS) & (self._squares > 1e-9)
+        variance = np.where(known, self._squares, np.nan) / np.maximum(self._count, 1)
+        z: Floats = (prosody - self._mean) / np.sqrt(variance)
+        return z

@@ -1,0 +1,100 @@
+"""Talk statistics: shares, silences, monologues, overlaps, and who follows whom."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from srr import events
+from srr.clock import to_frames, to_seconds
+from srr.frames import Frames
+from srr.turns.prosody import MEASURES
+from srr.turns.turn import Turn
+from srr.turns.window import Window
+
+TAKES_THE_FLOOR = to_frames(1)
+"""A shorter time on the floor is a remark: it ends no monologue and follows nobody."""
+MONOLOGUE_PAUSE = to_frames(5)
+"""A longer pause ends a monologue."""
+_PITCH_LOUDNESS_PACE = [MEASURES.index(m) for m in ("f0_median", "energy_mean", "speech_rate")]
+
+
+@dataclass(frozen=True, slots=True)
+class _Monologue:
+    person: int
+    start: int
+    end: int
+
+
+class TalkTally:
+    """Running counts for one meeting."""
+
+    def __init__(self, people: int) -> None:
+        self._spoken, self._silent, self._longest, self._overlaps = np.zeros((4, people), np.int64)
+        self._monologue: _Monologue | None = None
+
+    def note_frames(self, frames: Frames) -> None:
+        self._spoken += frames.speech.sum(axis=0)
+        yet_to_speak = np.logical_or.accumulate(frames.speech[::-1], axis=0)[::-1]
+        self._silent[frames.speech.any(axis=0)] = 0
+        self._silent += (frames.heard & ~yet_to_speak).sum(axis=0)
+
+    def note_turn(self, turn: Turn) -> int | None:
+        """Count an ended turn, and return whom it took the floor from."""
+        before, self._monologue = self._monologue, _after(self._monologue, turn)
+        self._overlaps[turn.person] += turn.overlap
+        if (held := self._monologue) is None:
+            return None
+        self._longest[held.person] = max(self._longest[held.person], held.end - held.start)
+        return before.person if before and before.person != held.person else None
+
+    def talk(self, window: Window) -> list[events.Talk]:
+        """Everyone's statistics at the window's end, open turns included."""
+        overlaps, held = self._overlaps.copy(), self._monologue
+        for turn in window.open:
+            overlaps[turn.person] += turn.overlap
+            held = _after(held, turn)
+        holding = np.zeros(window.people, np.int64)
+        if held and window.end - held.end <= MONOLOGUE_PAUSE:
+            holding[held.person] = held.end - held.start
+        spoken = window.frames.speech.sum(axis=0)
+        share, overall = spoken / max(spoken.sum(), 1), self._spoken / max(self._spoken.sum(), 1)
+        return [
+            events.Talk(
+                share=round(float(share[person]), 4),
+                share_overall=round(float(overall[person]), 4),
+                seconds=to_seconds(int(self._spoken[person])),
+                silent_for=to_seconds(int(self._silent[person])),
+                monologue=to_seconds(int(holding[person])),
+                longest_monologue=to_seconds(int(max(self._longest[person], holding[person]))),
+                overlaps=int(overlaps[person]),
+                pitch=pitch,
+                loudness=loudness,
+                pace=pace,
+            )
+            for person, (pitch, loudness, pace) in enumerate(_against_usual(window))
+        ]
+
+
+def _after(monologue: _Monologue | None, turn: Turn) -> _Monologue | None:
+    """The latest monologue once this turn has been spoken."""
+    goes_on = monologue and turn.floor_start - monologue.end <= MONOLOGUE_PAUSE
+    if monologue and goes_on and monologue.person == turn.person and turn.floor_frames:
+        return replace(monologue, end=turn.end)
+    if turn.floor_frames >= TAKES_THE_FLOOR:
+        return _Monologue(turn.person, turn.floor_start, turn.end)
+    return monologue
+
+
+def _against_usual(window: Window) -> list[list[float | None]]:
+    """Each person's pitch, loudness and pace: their turns' z-scores, weighted by duration."""
+    total, weight = np.zeros((2, window.people, len(_PITCH_LOUDNESS_PACE)))
+    if window.turns:
+        people = [turn.person for turn in window.turns]
+        z = np.array([turn.z for turn in window.turns])[:, _PITCH_LOUDNESS_PACE]
+        frames = np.array([[turn.end - max(turn.start, window.start)] for turn in window.turns])
+        np.add.at(total, people, np.nan_to_num(z) * frames)
+        np.add.at(weight, people, ~np.isnan(z) * frames)
+    return [
+        [round(z / w, 2) if w else None for z, w in zip(zs, ws, strict=True)]
+        for zs, ws in zip(total.tolist(), weight.tolist(), strict=True)
+    ]

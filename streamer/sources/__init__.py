@@ -1,0 +1,1 @@
+"""Where meetings come from, behind one interface."""

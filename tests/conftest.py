@@ -1,0 +1,30 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.needs import DATA, need
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public data: AMI, voices and pitch references."""
+    need((DATA / "ami").is_dir(), f"no corpus in {DATA}; set SRR_DATA to its folder")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def real_minute(data):
+    """One real minute of four headsets. Its reference is the .rttm beside it."""
+    return data / "ami/headsets/ES2004a_750-810.flac"
+
+
+@pytest.fixture(autouse=True)
+def away_from_users_files(tmp_path, monkeypatch):
+    """No test, and no command that it starts, touches the user's cache or meetings."""
+    monkeypatch.setenv("SRR_CACHE", str(tmp_path / "srr-cache"))
+    monkeypatch.setenv("SRR_MEETINGS", str(tmp_path / "srr-meetings"))
