@@ -1,0 +1,36 @@
+"""The `srr` command. Each module here imports the work behind its commands only when one runs."""
+
+import os
+import sys
+
+import typer
+
+from srr.errors import SrrError
+from streamer.cli import ami, analyse, devices, research, results, serve
+
+app = typer.Typer(
+    help="Live social roles in meetings, from who speaks when and how.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (serve, devices, analyse, results, research):
+    app.add_typer(module.app)
+app.add_typer(ami.app, name="ami")
+
+
+def main() -> None:
+    # The arrays are small: more BLAS threads would only spin.
+    for library in ("OPENBLAS", "OMP", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    try:
+        app(prog_name="srr")
+    except SrrError as error:
+        sys.exit(f"srr: {error}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(
+            f"srr: {where}{error.strerror or error}. Put that right and run the command again."
+        )
