@@ -1,0 +1,27 @@
+"""A meeting with role labels: what training and evaluation take."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from srr.events import Label, Participant
+from srr.frames import Frames
+
+Kind = Literal["scenario", "natural", "own"]
+"""AMI's acted design meetings, AMI's real ones, or a user's."""
+LabelSet = Literal["sapru", "2011"]
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledMeeting:
+    id: str
+    kind: Kind
+    participants: Sequence[Participant]
+    speakers: Sequence[str]
+    """Who each participant is across meetings, so that folds can keep people apart."""
+    labels: Sequence[Label]
+    """By participant id, in order of time. Not everyone need have one, and some may be Attacker."""
+    frames: Callable[[], Iterator[Frames]]
+    """The meeting from its start, afresh at each call, with a column for each participant."""
+    has_audio: bool = False
+    """The frames come from headsets through the front end, not from a timeline."""
