@@ -1,21 +1,16 @@
-"""Every setting, typed, with its default; and reading them from a YAML file and options."""
+"""Every setting, typed, with its default."""
 
-import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
-import msgspec
-import msgspec.inspect
 from msgspec import Meta, Struct, field
 
-from srr.errors import SettingsError
 from srr.settings import AnalysisSettings
+from streamer import typed_input
 from streamer.capture.settings import CaptureSettings
 from streamer.server.settings import ServerSettings
 
-MAX_BYTES = 64 * 1024
 MAX_NAME = 80
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
 
@@ -62,19 +57,10 @@ def load_settings(config: Path | None = None, **options: Any) -> Settings:
 
     An option inside a section is given as a mapping: `server={"port": 8000}`.
     """
-    import yaml
-
-    values = yaml.safe_load(config.read_bytes()) or {} if config else {}
-    for key, value in options.items():
-        if isinstance(value, Mapping):
-            values[key] = values.get(key, {}) | {k: v for k, v in value.items() if v is not None}
-        elif value is not None:
-            values[key] = (
-                value.split(",")
-                if key in ("names", "formal_roles", "exclude", "offsets") and isinstance(value, str)
-                else value
-            )
-    try:
-        return msgspec.convert(values, Settings, strict=False)
-    except msgspec.ValidationError as error:
-        raise SettingsError(str(error)) from None
+    values = typed_input.read_file(config, Settings) if config else {}
+    for key, value in typed_input.read_options(options, Settings).items():
+        values[key] = values.get(key, {}) | value if isinstance(value, Mapping) else value
+    if config and options.get("model") is None and "model" in values:
+        beside = config.parent / Path(values["model"]).expanduser()
+        values["model"] = str(beside) if beside.is_file() else values["model"]
+    return typed_input.build(values, Settings, config)
