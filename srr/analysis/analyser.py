@@ -84,7 +84,7 @@ class Analyser:
             yield from self.feed(np.full((count, self._people), np.nan, np.float32))
 
     def calibrate(self, samples: Samples) -> None:
-        """Learn the room from a sound check. The meeting's clock has not started, and no talk counts."""
+        """Learn the room from a sound check before the meeting. None of its talk counts."""
         self._sound_check += len(samples)
         self._hear(samples)
 

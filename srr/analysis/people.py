@@ -24,6 +24,8 @@ def check_count(people: int, where: str = "This meeting") -> None:
 def lettered(people: int, names: Sequence[str] = ()) -> list[Participant]:
     """Participants A, B, C…, named by their letters unless `names` are given."""
     check_count(people)
+    if names and len(names) != people:
+        raise SettingsError(f"There are {people} people and {len(names)} names. Give one for each.")
     ids = ascii_uppercase[:people]
     return [Participant(*person) for person in zip(ids, names or ids, strict=True)]
 
