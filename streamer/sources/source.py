@@ -20,7 +20,7 @@ Block = Samples | Frames | Gap | Notice
 
 
 class Source(ABC):
-    """One meeting. Making a source checks it, so that bad input fails before anything is written."""
+    """One meeting. It is checked when made, so that bad input fails before anything is written."""
 
     title: str
     mode: Mode
