@@ -1,0 +1,14 @@
+"""Everything that is made from a meeting's record: tables, reports and exports."""
+
+from pathlib import Path
+
+from streamer.meeting.record import read_record
+from streamer.outputs.report import write_report
+from streamer.outputs.tables import write_tables
+
+
+def write_outputs(folder: Path) -> None:
+    """Write a meeting's tables and report anew from its record."""
+    record = read_record(folder)
+    write_tables(record, folder)
+    write_report(record, folder)

@@ -1,0 +1,71 @@
+"""A record as annotation tiers: a speech tier and a role tier for each person."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from srr.analysis.microphones import MIC_OF_CODE
+from srr.events import Notice, Roles, Turn
+from srr.frames import Mic
+from streamer.meeting.record import Record
+
+
+class Interval(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
+class Tier(NamedTuple):
+    """Its intervals are in order and never overlap, as ELAN and Praat require."""
+
+    name: str
+    person: str
+    intervals: list[Interval]
+
+
+def tiers_of(record: Record) -> tuple[list[Tier], float]:
+    """The tiers, and the meeting's length."""
+    speech: dict[str, list[Interval]] = {person.id: [] for person in record.participants}
+    roles: dict[str, list[Interval]] = {person.id: [] for person in record.participants}
+    missing: dict[str, Notice] = {}
+    length = 0.0
+
+    def heard_again(who: str, t: float) -> None:
+        if since := missing.pop(who, None):
+            text = "excluded" if since.code == "excluded" else "unheard"
+            _append(speech[who], Interval(since.t, t, text))
+
+    for event in record.events():
+        length = max(length, event.t)
+        if isinstance(event, Turn):
+            _append(speech[event.participant], Interval(event.start, event.end, "speech"))
+        elif isinstance(event, Roles):
+            for person in event.people:
+                if person.status != "off":
+                    text = person.role or person.status
+                    _append(roles[person.participant], Interval(*event.applies, text))
+        elif isinstance(event, Notice) and event.code in MIC_OF_CODE:
+            for who in event.participants:
+                heard_again(who, event.t)
+                if MIC_OF_CODE[event.code] > Mic.CLIPPING:
+                    missing[who] = event
+    for who in list(missing):
+        heard_again(who, length)
+
+    namesakes = Counter(person.name for person in record.participants)
+    tiers = []
+    for who in record.participants:
+        name = who.name if namesakes[who.name] == 1 else f"{who.name} ({who.id})"
+        tiers.append(Tier(f"{name} speech", who.name, speech[who.id]))
+        tiers.append(Tier(f"{name} role", who.name, roles[who.id]))
+    return tiers, length
+
+
+def _append(intervals: list[Interval], new: Interval) -> None:
+    """Add an interval. Where it overlaps the one before, the later word stands."""
+    while intervals and intervals[-1].start >= new.start:
+        intervals.pop()
+    if intervals and intervals[-1].end > new.start:
+        intervals[-1] = intervals[-1]._replace(end=new.start)
+    if new.end > new.start:
+        intervals.append(new)

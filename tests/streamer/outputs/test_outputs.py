@@ -1,0 +1,163 @@
+import csv
+import subprocess
+from collections import defaultdict
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import pytest
+import textgrid
+
+from srr.events import Roles, Turn
+from streamer.meeting.record import read_record
+from tests.support.needs import SRR
+from tests.support.timelines import of
+
+NAMES = ["<b>Sam</b>", "=1+1", 'Zoë "Z"', "李伟"]
+
+
+def srr(*arguments):
+    return subprocess.run([*SRR, *map(str, arguments)], capture_output=True, text=True)
+
+
+def analyse(out, *arguments):
+    done = srr("analyse", *arguments, "--out", out)
+    assert done.returncode == 0, done.stderr
+    return out
+
+
+@pytest.fixture(scope="module")
+def folder(real_minute, tmp_path_factory):
+    return analyse(tmp_path_factory.mktemp("out") / "m", real_minute, "--names", ",".join(NAMES))
+
+
+@pytest.fixture(scope="module")
+def events(folder):
+    return list(read_record(folder).events())
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def read_eaf(path):
+    root = ElementTree.parse(path).getroot()
+    at = {s.get("TIME_SLOT_ID"): int(s.get("TIME_VALUE")) / 1000 for s in root.iter("TIME_SLOT")}
+    return {
+        tier.get("TIER_ID"): [
+            (at[a.get("TIME_SLOT_REF1")], at[a.get("TIME_SLOT_REF2")], a[0].text)
+            for a in tier.iter("ALIGNABLE_ANNOTATION")
+        ]
+        for tier in root.iter("TIER")
+    }
+
+
+def read_textgrid(path):
+    return {
+        tier.name.replace('""', '"'): [(i.minTime, i.maxTime, i.mark) for i in tier if i.mark]
+        for tier in textgrid.TextGrid.fromFile(str(path))
+    }
+
+
+READERS = {"eaf": read_eaf, "TextGrid": read_textgrid}
+
+
+def exported(folder, kind):
+    assert srr("export", folder, "--to", kind).returncode == 0
+    return READERS[kind](folder / f"meeting.{kind}")
+
+
+def test_roles_csv_holds_every_update(folder, events):
+    rows = table(folder / "roles.csv")
+    assert ", ".join(rows[0]) == (
+        "time, participant, name, status, role, p_protagonist, p_supporter, p_neutral, "
+        "p_gatekeeper, applies_from, applies_to"
+    )
+    assert [
+        (float(r["time"]), r["participant"], r["role"], float(r["p_neutral"])) for r in rows
+    ] == [
+        (update.t, person.participant, person.role, person.p["neutral"])
+        for update in of(Roles, events)
+        for person in update.people
+    ]
+
+
+def test_turns_csv_and_rttm_hold_every_turn_in_order(folder, events):
+    rows = table(folder / "turns.csv")
+    assert ", ".join(rows[0]) == (
+        "participant, name, start, end, f0_mean, f0_sd, f0_min, f0_max, f0_median, energy_mean, "
+        "energy_sd, speech_rate"
+    )
+    turns = sorted(of(Turn, events), key=lambda turn: turn.start)
+    expected = [(turn.participant, turn.start, turn.end) for turn in turns]
+    assert [(r["participant"], float(r["start"]), float(r["end"])) for r in rows] == expected
+    lines = [line.split() for line in (folder / "speech.rttm").read_text().splitlines()]
+    assert [(f[7], float(f[3]), round(float(f[3]) + float(f[4]), 2)) for f in lines] == expected
+
+
+@pytest.mark.parametrize("name", ["roles.csv", "turns.csv"])
+def test_names_stay_text_in_a_spreadsheet(folder, name):
+    assert (folder / name).read_bytes().startswith(b"\xef\xbb\xbf")
+    shown = {row["participant"]: row["name"] for row in table(folder / name)}
+    assert shown == dict(zip("ABCD", [NAMES[0], "'=1+1", *NAMES[2:]], strict=True))
+
+
+def test_report_rebuilds_the_same_files_for_their_owner_alone(folder):
+    made = {folder / name for name in ("roles.csv", "turns.csv", "speech.rttm", "report.html")}
+    before = {path: path.read_bytes() for path in made}
+    for path in made:
+        path.unlink()
+    assert srr("report", folder).returncode == 0
+    assert {path: path.read_bytes() for path in made} == before
+    assert {path.stat().st_mode & 0o077 for path in made} == {0}
+
+
+def test_several_meetings_are_compared(folder, real_minute, tmp_path):
+    other = analyse(tmp_path / "other", real_minute.with_suffix(".rttm"))
+    done = srr("report", other, folder)
+    assert done.stdout.splitlines()[-1] == str(tmp_path / "comparison.html")
+    assert (tmp_path / "comparison.html").read_text().lower().startswith("<!doctype html")
+    assert {row["f0_mean"] for row in table(other / "turns.csv")} == {""}
+
+
+def test_a_folder_with_no_record_is_named(tmp_path):
+    done = srr("report", tmp_path)
+    assert done.returncode != 0
+    assert str(tmp_path) in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_an_independent_reader_finds_the_speech_and_roles(folder, events, kind):
+    name, expected = dict(zip("ABCD", NAMES, strict=True)), defaultdict(list)
+    for turn in of(Turn, events):
+        expected[f"{name[turn.participant]} speech"].append((turn.start, turn.end, "speech"))
+    for update in of(Roles, events):
+        for person in update.people:
+            expected[f"{name[person.participant]} role"].append((*update.applies, person.role))
+    assert exported(folder, kind) == expected
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_intervals_never_overlap_and_namesakes_keep_their_tiers(data, tmp_path, kind):
+    meeting = data / "ami/forced_aligned/ES2005a.rttm"
+    out = analyse(tmp_path / "m", meeting, "--model", "dbn1", "--names", "Li,Li,Ana,Sam")
+    tiers = exported(out, kind)
+    assert len(tiers) == 8
+    assert all(a[1] <= b[0] for tier in tiers.values() for a, b in pairwise(tier))
+    assert [span[:2] for span in tiers["Ana role"][:4]] == [(0, 10), (10, 20), (20, 40), (40, 60)]
+
+
+def test_someone_left_out_is_not_exported_as_silent(real_minute, tmp_path):
+    tiers = exported(analyse(tmp_path / "m", real_minute, "--exclude", "B"), "eaf")
+    assert tiers["B speech"] == [(0, 60, "excluded")]
+    assert {text for *_, text in tiers["B role"]} == {"excluded"}
+
+
+def test_an_export_that_was_edited_is_kept(real_minute, tmp_path):
+    out = analyse(tmp_path / "m", real_minute.with_suffix(".rttm"))
+    first = srr("export", out, "--to", "eaf").stdout
+    assert srr("export", out, "--to", "eaf").stdout == first
+    (out / "meeting.eaf").write_text("my notes")
+    assert srr("export", out, "--to", "eaf").stdout.strip() == str(out / "meeting-2.eaf")
+    assert (out / "meeting.eaf").read_text() == "my notes"
