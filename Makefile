@@ -1,0 +1,42 @@
+# Every target sets up what it needs, in .venv and node_modules.
+PYTHON ?= python3
+BIN := .venv/bin
+NPM := $(shell command -v npm)
+
+.PHONY: demo install test lint peers
+
+demo: install
+	$(BIN)/srr demo $(ARGS)
+
+install: .venv/.installed
+
+# Without npm, the tests that need its packages skip.
+test: .venv/.installed-dev $(if $(NPM),node_modules/.package-lock.json)
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm run --silent lint
+	npm run --silent typecheck
+
+# The benchmarks' peers. Silero's model runs on onnxruntime, so its PyTorch is left out.
+peers: .venv/.installed-dev .venv/.installed-peers
+	$(BIN)/pip install --quiet --no-deps silero-vad
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"srr needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.installed-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@ .venv/.installed
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
