@@ -1,0 +1,131 @@
+"""The machine's inputs, and finding one by name: numbers move whenever something is plugged in."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from srr.errors import DeviceError
+
+_CARD = re.compile(r" \((?:plug)?hw:\d+,\d+\)$")
+_PORT = re.compile(r"(?<=\()\d+- ")
+_ALIASES = {"default", "sysdefault", "pulse", "pipewire", "jack", "dsnoop", "oss"}
+_EFFECTS = {"lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "a52"}
+_ANY_WIDTH = 32
+"""ALSA's virtual devices claim 32 channels or more, whatever is behind them."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Input:
+    """A capture device, as one run of PortAudio saw it."""
+
+    index: int
+    name: str
+    label: str
+    """The name, followed by #1, #2… where several devices share it."""
+    channels: int | None
+    """None for a virtual device, which takes any number."""
+    rate: int
+    is_default: bool
+
+    @property
+    def is_alias(self) -> bool:
+        """Whether it stands for whichever device the system has chosen."""
+        return self.name in _ALIASES
+
+
+def from_portaudio(
+    devices: Sequence[Mapping[str, Any]], hosts: Sequence[Mapping[str, Any]]
+) -> list[Input]:
+    """The inputs in PortAudio's lists, each once.
+
+    Windows lists a device under four host APIs. WASAPI is the one that gives its whole name and
+    its true rate and width, and shares it with other programs.
+    """
+    names = [host["name"] for host in hosts]
+    repeats = {"MME", "Windows DirectSound", "Windows WDM-KS"} if "Windows WASAPI" in names else ()
+    devices = [
+        device
+        for device in devices
+        if device["max_input_channels"]
+        and names[device["hostapi"]] not in repeats
+        and device["name"] not in _EFFECTS
+        and not device["name"].endswith("[Loopback]")
+    ]
+    listed = {device["index"] for device in devices}
+    defaults = [h["default_input_device"] for h in hosts if h["default_input_device"] in listed]
+    total, seen = Counter(device["name"] for device in devices), Counter[str]()
+    inputs = []
+    for device in devices:
+        name, width = device["name"], device["max_input_channels"]
+        virtual = names[device["hostapi"]] == "ALSA" and width >= _ANY_WIDTH
+        virtual = virtual and not _CARD.search(name)
+        seen[name] += 1
+        inputs.append(
+            Input(
+                index=device["index"],
+                name=name,
+                label=f"{name} #{seen[name]}" if total[name] > 1 else name,
+                channels=None if virtual else width,
+                # A virtual device also claims 44.1 kHz, though sound servers mostly run at 48.
+                rate=48_000 if virtual else round(device["default_samplerate"]),
+                is_default=device["index"] in defaults[:1],
+            )
+        )
+    return inputs
+
+
+def model(name: str) -> str:
+    """A name without the number that Linux or Windows gives to the socket that it is in."""
+    return _PORT.sub("", _CARD.sub("", name))
+
+
+def find(inputs: Sequence[Input], typed: str | None) -> Input:
+    """The input with this name, or part of a name, in any letter case; None is the default."""
+    if not inputs:
+        raise DeviceError("This machine has no audio input. Plug the microphones in and try again.")
+    if typed is None:
+        if default := next((each for each in inputs if each.is_default), None):
+            return default
+        raise DeviceError(f"There is no default input. Give --device, one of:{listing(inputs)}")
+    text = " ".join(typed.casefold().split())
+    labels = [(" ".join(each.label.casefold().split()), each) for each in inputs]
+    for found in (
+        [each for label, each in labels if label == text],
+        [each for label, each in labels if text in label],
+        [each for label, each in labels if model(label) == model(text)],
+        [each for label, each in labels if all(word in label for word in text.split())],
+    ):
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise DeviceError(f"Several inputs match {typed!r}. Give one in full:{listing(found)}")
+    raise DeviceError(
+        f"No input is called {typed!r}. Plug it in and close any program that holds it, or choose "
+        f"from:{listing(inputs)}"
+    )
+
+
+def returned(lost: Input, before: Sequence[Input], inputs: Sequence[Input]) -> list[Input]:
+    """The inputs that could be a lost device plugged in again, its old name first.
+
+    One that was there beside it under another name is a different device.
+    """
+    others = {each.name for each in before} - {lost.name}
+    if lost.label != lost.name:
+        twins = [sum(each.name == lost.name for each in seen) for seen in (before, inputs)]
+        if twins[1] < twins[0]:
+            return []
+    found = [
+        each
+        for each in inputs
+        if model(each.name) == model(lost.name)
+        and each.name not in others
+        and each.channels == lost.channels
+    ]
+    return sorted(found, key=lambda each: each.label != lost.label)
+
+
+def listing(inputs: Iterable[Input]) -> str:
+    return "".join(f"\n  {each.label}" for each in inputs)

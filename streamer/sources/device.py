@@ -1,0 +1,34 @@
+"""A live meeting, from one multichannel device or several headsets."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from srr.analysis.people import lettered
+from streamer.capture import notices, wiring
+from streamer.capture.rig import Rig
+from streamer.capture.silence import DeadChannels
+from streamer.settings import Settings
+from streamer.sources.source import Block, Source
+
+
+class DeviceSource(Source):
+    """The devices open at once. The meeting's clock starts when `blocks` is first read."""
+
+    def __init__(self, settings: Settings) -> None:
+        seats = wiring.connect(settings.capture)
+        self.title, self.mode = "Live meeting", "live"
+        self.participants = lettered(len(seats))
+        self._people = [person.id for person in self.participants]
+        self._guess = None if settings.capture.channels else wiring.describe(seats)
+        self._rig = Rig(seats, self._people)
+
+    def blocks(self, seconds: float) -> Iterator[Block]:
+        if self._guess:
+            yield notices.guessed(self._people, self._guess)
+        dead = DeadChannels(self._people)
+        for block in self._rig.blocks(seconds):
+            yield from dead.check(block) if isinstance(block, np.ndarray) else [block]
+
+    def close(self) -> None:
+        self._rig.close()
