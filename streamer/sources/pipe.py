@@ -1,0 +1,168 @@
+"""A meeting on standard input, as ffmpeg, arecord or sox write it."""
+
+import io
+import os
+import stat
+import threading
+from collections import deque
+from collections.abc import Iterator
+from typing import BinaryIO, cast
+
+import numpy as np
+
+from srr.analysis.people import check_count, lettered
+from srr.clock import SAMPLE_RATE
+from srr.errors import InputError
+from srr.frames import Samples
+from streamer.capture import notices, reader
+from streamer.capture.lag import Lag
+from streamer.capture.settings import CaptureSettings
+from streamer.capture.silence import DeadChannels
+from streamer.settings import Settings
+from streamer.sources.decoding import Decoder
+from streamer.sources.source import Block, Gap, Source
+
+_NAME = "The pipe"
+_LONGEST_WAIT = 0.2
+_BACKLOG = 10 * SAMPLE_RATE
+
+
+class PipeSource(Source):
+    """`live` says that the audio is being recorded now, so that it must keep up with the clock."""
+
+    def __init__(self, settings: Settings, *, live: bool = False, descriptor: int = 0) -> None:
+        if os.isatty(descriptor):
+            raise InputError(
+                "- reads audio from a pipe, and there is none. Put a program in front, as in "
+                "`ffmpeg -i meeting.mkv -f wav - | srr analyse -`."
+            )
+        self.title, self.mode = ("Live meeting", "live") if live else ("Piped audio", "replay")
+        self._inflow = _Inflow(_Pipe(descriptor, closefd=False), settings.capture)
+        self.participants = lettered(self._inflow.people)
+
+    def blocks(self, seconds: float) -> Iterator[Block]:
+        pieces = self._inflow.pieces(seconds)
+        return self._on_the_clock(pieces) if self.mode == "live" else pieces
+
+    def _on_the_clock(self, pieces: Iterator[Samples]) -> Iterator[Block]:
+        people = [person.id for person in self.participants]
+        lag, dead = Lag(), DeadChannels(people)
+        for samples in pieces:
+            was_stalled = lag.stalled
+            missing = lag.missing(reader.now(), len(samples), backlog=self._inflow.waiting)
+            if lag.stalled and not was_stalled:
+                yield notices.pipe_stalled(people)
+            if missing:
+                yield Gap(missing)
+            if was_stalled and not lag.stalled:
+                yield notices.device_back(people, _NAME, has_twin=False)
+            elif missing and not lag.stalled:
+                yield notices.lost_audio(people, missing / SAMPLE_RATE)
+            yield from dead.check(samples)
+
+    def close(self) -> None:
+        self._inflow.close()
+
+
+class _Pipe(io.FileIO):
+    """Unbuffered, so that a read returns what has come, and holds no lock when srr exits."""
+
+    def seekable(self) -> bool:
+        return stat.S_ISREG(os.fstat(self.fileno()).st_mode)  # Windows says that pipes can seek
+
+
+class _Inflow:
+    """Decodes in a thread, so that nothing else ever waits on the program that writes."""
+
+    def __init__(self, pipe: _Pipe, settings: CaptureSettings) -> None:
+        self.people = 0
+        self.waiting = 0
+        """Samples that are decoded and not yet taken."""
+        self._pieces: deque[Samples] = deque()
+        self._wanted = 1
+        self._ended = self._closed = False
+        self._failure: Exception | None = None
+        self._changed = threading.Condition()
+        threading.Thread(target=self._run, args=[pipe, settings], name="pipe", daemon=True).start()
+        with self._changed:
+            # In short waits, or Windows would not deliver Ctrl-C.
+            while not self._changed.wait_for(self._is_ready, _LONGEST_WAIT):
+                pass
+        if not self.waiting:
+            raise self._failure or InputError(
+                f"{_NAME} ended before any audio. Check the program that writes to it."
+            )
+
+    def pieces(self, seconds: float) -> Iterator[Samples]:
+        """Pieces this long; shorter or empty ones while the writer is slower than that."""
+        self._wanted = max(round(seconds * SAMPLE_RATE), 1)
+        while not self._closed and (self.waiting or not self._ended):
+            with self._changed:
+                self._changed.wait_for(self._is_ready, min(seconds, _LONGEST_WAIT))
+                samples = self._take(min(self.waiting, self._wanted))
+                self._changed.notify_all()
+            yield samples
+        if self._failure:
+            raise self._failure
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _is_ready(self) -> bool:
+        return self.waiting >= self._wanted or self._ended or self._closed
+
+    def _take(self, count: int) -> Samples:
+        self.waiting -= count
+        parts = [np.zeros((0, self.people), np.float32)]
+        while count:
+            piece = self._pieces.popleft()
+            if len(piece) > count:
+                self._pieces.appendleft(piece[count:])
+            parts.append(piece[:count])
+            count -= len(parts[-1])
+        return np.concatenate(parts)
+
+    def _run(self, pipe: _Pipe, settings: CaptureSettings) -> None:
+        try:
+            for piece in _decode(pipe, settings):
+                with self._changed:
+                    self.people = piece.shape[1]
+                    self._pieces.append(piece)
+                    self.waiting += len(piece)
+                    if self._is_ready():
+                        self._changed.notify_all()
+                    self._changed.wait_for(
+                        lambda: self.waiting < max(self._wanted, _BACKLOG) or self._closed
+                    )
+                if self._closed:
+                    break
+        except Exception as failure:  # for the thread that reads to raise
+            self._failure = failure
+        with self._changed:
+            self._ended = True
+            self._changed.notify_all()
+
+
+def _decode(pipe: _Pipe, settings: CaptureSettings) -> Iterator[Samples]:
+    rate, width = settings.raw_rate, settings.raw_channels
+    raw = (settings.raw_encoding, rate, width) if rate and width else None
+    try:
+        decoder = Decoder(cast(BinaryIO, pipe), _NAME, raw)
+    except InputError as error:
+        raise InputError(
+            f"{error} A pipe takes WAV (`-f wav` in ffmpeg), or audio with no header if you give "
+            "--raw-rate and --raw-channels."
+        ) from None
+    try:
+        columns = [channel - 1 for channel in settings.channels] or list(range(decoder.channels))
+        if max(columns) >= decoder.channels or len(set(columns)) < len(columns):
+            raise InputError(
+                f"{_NAME} has channels 1 to {decoder.channels}. Name each of those at most once "
+                "in --channels."
+            )
+        check_count(len(columns), _NAME)
+        yield from decoder.pieces(pick=lambda samples: samples.take(columns, axis=1))
+    finally:
+        decoder.close()
