@@ -1,37 +1,189 @@
-"""Audio files and pipes, decoded by FFmpeg into 16 kHz samples."""
+"""One audio track of a file or pipe, as 16 kHz samples on a true clock."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import BinaryIO
 
 import av
 import numpy as np
 import soxr
+from av.audio.fifo import AudioFifo
 
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
 from srr.frames import Samples
+from srr.settings import MAX_HOURS
+from streamer.capture.settings import MAX_CHANNELS
+from streamer.sources.container import MAX_GAP, Container, Raw
+
+Pick = Callable[[Samples], Samples]
+"""Chooses or mixes a track's channels. It comes before resampling, which then has less to do."""
+
+MIN_RATE, MAX_RATE = 8_000, 384_000
+_PIECE = 1 << 17  # values converted at a time: enough to hide Python's cost, and fits a CPU cache
+_JITTER = 0.05  # seconds by which the times in a sound file may stray
+_WILD = 1e6  # times full scale: a float this large is damage
+
+
+@dataclass(slots=True)
+class Damage:
+    """What a decoder could not read so far. Times are seconds into the file."""
+
+    places: int = 0
+    first: float = 0.0
+    seconds: float = 0.0
+    cut_at: float | None = None
+    """Where the audio ended, if well before the file said it would."""
 
 
 class Decoder:
-    """The audio of an open file, which need not be seekable. `name` is for error messages."""
+    """Reads an open file, which need not be seekable, once. `name` is for error messages."""
 
-    def __init__(self, file: BinaryIO, name: str) -> None:
-        try:
-            self._container = av.open(file, "r")
-            self._stream = self._container.streams.audio[0]
-        except (av.FFmpegError, IndexError):
-            raise InputError(f"{name} is not audio. Give a recording.") from None
-        self.channels = self._stream.channels
-        self.duration = (self._container.duration or 0) / 1e6
+    def __init__(self, file: BinaryIO, name: str, raw: Raw | None = None, track: int = 0) -> None:
+        self._container = Container(file, name, raw)
+        self._name, self._track = name, track
+        self._is_pipe = not file.seekable()
+        self.channels = check_track(self._container, track)
+        self.damage = Damage()
 
-    def pieces(self) -> Iterator[Samples]:
-        """The samples, shaped (samples, channels), as they are decoded."""
-        to_float = av.AudioResampler(format="flt")
-        resampler = soxr.ResampleStream(self._stream.rate, SAMPLE_RATE, self.channels)
-        for frame in self._container.decode(self._stream):
-            for packed in to_float.resample(frame):
-                yield resampler.resample_chunk(packed.to_ndarray().reshape(-1, self.channels))
-        yield resampler.resample_chunk(np.zeros((0, self.channels), np.float32), last=True)
+    def pieces(self, start: float = 0, pick: Pick | None = None) -> Iterator[Samples]:
+        """The samples from second `start` on, shaped (samples, channels). Damage is NaN.
+
+        Where the pieces are cut depends on the file alone.
+        """
+        pick = pick or (lambda samples: samples)
+        width = pick(np.zeros((0, self.channels), np.float32)).shape[1]
+        due = round(start * SAMPLE_RATE)
+        for at, samples in self._placed(start, pick, width):
+            if at > MAX_HOURS * 3600 * SAMPLE_RATE and not self._is_pipe:
+                raise too_long(self._name)
+            while due < at and len(samples):
+                count = min(at - due, _PIECE // width)
+                yield np.full((count, width), np.nan, np.float32)
+                due += count
+            if len(samples := samples[max(due - at, 0) :]):
+                yield samples
+                due += len(samples)
+
+    def _placed(self, start: float, pick: Pick, width: int) -> Iterator[tuple[int, Samples]]:
+        """Pieces, each with the number of its first sample."""
+        run: _Run | None = None
+        end = 0.0
+        for frame, time, damaged in self._container.frames(self._track, start):
+            if not MIN_RATE <= frame.rate <= MAX_RATE or frame.layout.nb_channels != self.channels:
+                continue
+            ahead = 0.0 if time is None else time - end
+            lost = (0.002 if damaged else _JITTER) < ahead < MAX_GAP
+            if run is None:
+                end = time if time is not None and abs(time - start) < MAX_GAP + start else 0.0
+                run = _Run(frame, end, pick, width)
+            elif lost or not run.fits(frame):
+                yield run.take(last=True)
+                if lost:
+                    self._note_damage(end, ahead)
+                    end += ahead
+                run = _Run(frame, end, pick, width)
+            elif run.waiting * self.channels >= _PIECE:
+                yield run.take()
+            run.add(frame)
+            end += frame.samples / frame.rate
+            if self._is_pipe:
+                yield run.take()
+        if run:
+            yield self._trimmed(*run.take(last=True), end)
+
+    def _trimmed(self, at: int, samples: Samples, end: float) -> tuple[int, Samples]:
+        """The last piece, without the padding that filled the codec's last frame."""
+        duration = self._container.duration(self._track)
+        if duration and self._container.knows_duration:
+            if 0 < end - duration < 0.3:
+                samples = samples[: max(round(duration * SAMPLE_RATE) - at, 0)]
+            elif end < duration - 1:
+                self.damage.cut_at = end
+        return at, samples
+
+    def _note_damage(self, at: float, seconds: float) -> None:
+        self.damage.first = self.damage.first if self.damage.places else at
+        self.damage.places += 1
+        self.damage.seconds += seconds
 
     def close(self) -> None:
         self._container.close()
+
+
+def check_track(container: Container, track: int) -> int:
+    """The track's number of channels, if it is one that can be decoded."""
+    name = container.name
+    if track >= len(container.tracks):
+        raise InputError(f"{name} has no audio track. Give a recording with sound.")
+    stream = container.tracks[track]
+    if stream.codec_context is None or not stream.rate or not stream.channels:
+        raise InputError(
+            f"{name} holds no audio that srr can decode. Export it again as WAV or FLAC."
+        )
+    if not MIN_RATE <= stream.rate <= MAX_RATE:
+        raise InputError(
+            f"{name} has a sample rate of {stream.rate} Hz, and srr takes {MIN_RATE} to "
+            f"{MAX_RATE} Hz. Export it again at 16 or 48 kHz."
+        )
+    if stream.channels > MAX_CHANNELS:
+        raise InputError(
+            f"{name} has {stream.channels} channels, and the limit is {MAX_CHANNELS}. "
+            "Export the people's channels alone."
+        )
+    return stream.channels
+
+
+def too_long(name: str) -> InputError:
+    return InputError(f"{name} is over {MAX_HOURS} hours long. Cut it into its meetings.")
+
+
+class _Run:
+    """Frames that follow each other in one format. FFmpeg gathers them, at little cost a frame."""
+
+    def __init__(self, first: av.AudioFrame, time: float, pick: Pick, width: int) -> None:
+        self._rate, self._format, self._layout = first.rate, first.format.name, first.layout
+        self._pick, self._nothing = pick, np.zeros((0, width), np.float32)
+        self._at = round(time * SAMPLE_RATE)
+        self._fifo = AudioFifo()
+        self._resampler = (
+            soxr.ResampleStream(self._rate, SAMPLE_RATE, width)
+            if self._rate != SAMPLE_RATE
+            else None
+        )
+
+    @property
+    def waiting(self) -> int:
+        return self._fifo.samples
+
+    def fits(self, frame: av.AudioFrame) -> bool:
+        return (
+            frame.rate == self._rate
+            and frame.format.name == self._format
+            and frame.layout == self._layout
+        )
+
+    def add(self, frame: av.AudioFrame) -> None:
+        frame.pts = None  # or the queue would insist on times without jitter
+        self._fifo.write(frame)
+
+    def take(self, last: bool = False) -> tuple[int, Samples]:
+        frame = self._fifo.read()
+        samples = self._nothing if frame is None else self._pick(_floats(frame))
+        if self._resampler:
+            samples = self._resampler.resample_chunk(np.ascontiguousarray(samples), last)
+        self._at += len(samples)
+        return self._at - len(samples), samples
+
+
+def _floats(frame: av.AudioFrame) -> Samples:
+    """Shaped (samples, channels), with full scale at 1."""
+    values = frame.to_ndarray()
+    values = values.T if frame.format.is_planar else values.reshape(frame.samples, -1)
+    if values.dtype.kind == "f":
+        with np.errstate(invalid="ignore"):
+            if not -_WILD < values.min() <= values.max() < _WILD:
+                values = np.where(np.abs(values) < _WILD, values, np.nan)
+        return values.astype(np.float32, copy=False)
+    samples = np.multiply(values, np.float32(2.0 ** (1 - 8 * values.itemsize)), dtype=np.float32)
+    return samples - np.float32(1) if values.dtype.kind == "u" else samples

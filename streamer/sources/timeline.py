@@ -1,11 +1,17 @@
 """A meeting from who spoke when, with no audio."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 
 from srr.analysis.people import check_count
 from srr.clock import to_frames
+from srr.corpus.rttm import read_rttm
+from srr.errors import InputError
 from srr.events import Participant
 from srr.turns.timeline import Timeline
+from streamer.ami import matching
+from streamer.settings import MAX_NAME
 from streamer.sources.source import Block, Source
 
 
@@ -14,7 +20,12 @@ class TimelineSource(Source):
 
     def __init__(self, timeline: Timeline, title: str, where: str) -> None:
         check_count(len(timeline.speakers), where)
-        self.title, self.mode, self.duration = title, "replay", timeline.duration
+        if len(longest := max(timeline.speakers, key=len)) > MAX_NAME:
+            raise InputError(
+                f"{where} has a speaker label of {len(longest)} characters, and the limit is "
+                f"{MAX_NAME}. Shorten it."
+            )
+        self.title, self.mode, self.duration = title[:MAX_NAME], "replay", timeline.duration
         self.participants = [Participant(speaker, speaker) for speaker in timeline.speakers]
         self._timeline = timeline
 
@@ -23,3 +34,39 @@ class TimelineSource(Source):
         for frames in self._timeline.frames():
             for first in range(0, len(frames), size):
                 yield frames[first : first + size]
+
+
+def open_rttm(path: Path, chosen: str | None) -> Source:
+    """The file's only meeting, or the chosen one."""
+    meetings = meetings_in(path)
+    names = [name for name in meetings if chosen is None or name == chosen]
+    names = names or [name for name in meetings if name.casefold() == (chosen or "").casefold()]
+    if len(names) != 1:
+        listed = ", ".join(list(meetings)[:20]) + (", …" if len(meetings) > 20 else "")
+        problem = f"no meeting called {chosen!r}" if chosen else f"{len(meetings)} meetings"
+        raise InputError(
+            f"{path} holds {problem}: it has {listed}. Choose one as "
+            f"'{path}#{next(iter(meetings))}', or analyse them all with `srr analyse --each`."
+        )
+    name, timeline = names[0], meetings[names[0]]
+    title = path.stem if name.upper() in ("", "<NA>") else name
+    source = TimelineSource(timeline, title, f"{path}#{name}" if chosen else str(path))
+    if id := matching.id_in(title):
+        # An excerpt may keep the meeting's id inside, and say what it is in the file's name.
+        excerpt = not path.stem.startswith(f"{id}.") and id in path.stem and path.stem != id
+        whole = title.partition(".")[0] == id and not excerpt
+        matching.annotate(source, id, matching.corpus_near(path), timeline.speakers, whole=whole)
+    return source
+
+
+def meetings_in(path: Path) -> dict[str, Timeline]:
+    """Read once, however many of its meetings are opened in a row."""
+    if not path.is_file():
+        raise InputError(f"{path} does not exist, or is not an ordinary file. Check the path.")
+    status = path.stat()
+    return _read(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+
+
+@lru_cache(maxsize=1)
+def _read(path: Path, _version: object) -> dict[str, Timeline]:
+    return read_rttm(path)

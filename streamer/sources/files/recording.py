@@ -1,0 +1,87 @@
+"""A meeting whose audio is in files."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+
+import numpy as np
+
+from srr.clock import SAMPLE_RATE
+from srr.events import Notice, NoticeCode, Participant, Track
+from srr.frames import Samples
+from srr.settings import MAX_HOURS
+from streamer.sources.decoding import Damage, too_long
+from streamer.sources.files.listing import printable
+from streamer.sources.files.strands import Braid, Strand
+from streamer.sources.source import Block, Source
+
+
+class Recording(Source):
+    """Column N of the strands is participant N. It opens its files only while it reads them."""
+
+    def __init__(
+        self,
+        title: str,
+        participants: Sequence[Participant],
+        strands: Sequence[Strand],
+        notices: Sequence[Notice] = (),
+    ) -> None:
+        self.title, self.mode, self.participants = title, "replay", participants
+        self.strands, self._notices = strands, notices
+        self.cleanup = ExitStack()
+        ends = [strand_end(strand) for strand in strands]
+        self.duration = None if None in ends else max(end or 0.0 for end in ends)
+        playable = {
+            Track(path, strand.offset): None
+            for strand in strands
+            if strand.track.item.lasting
+            and (path := str(strand.track.item.fetch().resolve())).isprintable()
+        }
+        self.tracks = list(playable)
+
+    def blocks(self, seconds: float) -> Iterator[Block]:
+        yield from self._notices
+        with closing(Braid(self.strands, len(self.participants))) as braid:
+            yield from braid.blocks(max(round(seconds * SAMPLE_RATE), 1))
+            for strand, damage in zip(self.strands, braid.damage, strict=True):
+                ids = [self.participants[column].id for column in strand.columns]
+                yield from _reports(damage, ids)
+
+    @property
+    def audible(self) -> bool:
+        return True
+
+    def mix(self, start: float, seconds: float) -> Samples:
+        with closing(Braid(self.strands, len(self.participants), start)) as braid:
+            blocks = braid.blocks(max(round(seconds * SAMPLE_RATE), 1))
+            block = next(blocks, np.zeros((0, 1), np.float32))
+        return np.asarray(np.clip(np.nansum(block, axis=1), -1, 1))
+
+    def close(self) -> None:
+        self.cleanup.close()
+
+
+def strand_end(strand: Strand) -> float | None:
+    """The second of the meeting at which a strand ends, if its file tells."""
+    end = strand.offset + (strand.track.duration or 0)
+    if end > MAX_HOURS * 3600:
+        late = ", with its offset," if strand.offset > 0 else ""
+        raise too_long(strand.track.item.shown + late)
+    return None if strand.track.duration is None else max(end, 0)
+
+
+def notice(message: str, ids: Sequence[str] = (), code: NoticeCode = "source") -> Notice:
+    level = "warning" if ids else "info"
+    return Notice(t=0, code=code, level=level, message=printable(message), participants=list(ids))  # type: ignore[arg-type]
+
+
+def _reports(damage: Damage, ids: list[str]) -> Iterator[Notice]:
+    remedy = "Use another copy of the file, if there is one."
+    if damage.places:
+        places = "one place" if damage.places == 1 else f"{damage.places} places"
+        message = (
+            f"The file has damage or gaps in {places}, from {damage.first:.0f} s into it. "
+            f"{damage.seconds:.2f} s were not heard. {remedy}"
+        )
+        yield notice(message, ids, "lost_audio")
+    if damage.cut_at is not None:
+        yield notice(f"The file is cut off after {damage.cut_at:.0f} s. {remedy}", ids)

@@ -1,0 +1,63 @@
+"""Whether a WAV header tells the truth about its length.
+
+A recorder that was killed leaves a length of zero, or an old one. Past 4 GiB the length wraps
+around. But bytes after a true length are tags, and must not be played.
+"""
+
+import os
+import struct
+from typing import BinaryIO, NamedTuple
+
+_MAX_CHUNKS = 1000
+_BARE_TAGS = (b"ID3", b"TAG", b"APETAGEX")
+
+
+class Extent(NamedTuple):
+    seconds: float | None
+    """How much audio the file really holds."""
+    to_the_end: bool
+    """The header's length is wrong: the audio runs to the end of the file."""
+
+
+def measure(file: BinaryIO) -> Extent | None:
+    """The extent of a seekable file's audio, or None if it is not a WAV file."""
+    size = file.seek(0, os.SEEK_END)
+    head = _read(file, 0, 12)
+    if head[:4] not in (b"RIFF", b"RF64", b"BW64") or head[8:] != b"WAVE":
+        return None
+    at, long_length, bytes_per_second = 12, None, 0
+    for _ in range(_MAX_CHUNKS):
+        name, length = struct.unpack("<4sI", _read(file, at, 8))
+        at += 8
+        if name == b"ds64":
+            (long_length,) = struct.unpack("<8xQ", _read(file, at, 16))
+        elif name == b"fmt ":
+            codec, channels, rate, bits = struct.unpack("<HHI6xH", _read(file, at, 16))
+            is_plain = codec in (1, 3, 0xFFFE)  # integers, floats, or either in the extensible form
+            bytes_per_second = rate * channels * ((bits + 7) // 8) if is_plain else 0
+        elif name == b"data":
+            length = length if long_length is None else long_length
+            is_true = length > 0 and _only_tags_follow(file, at + length, size)
+            held = length if is_true else max(size - at, 0)
+            return Extent(held / bytes_per_second if bytes_per_second else None, not is_true)
+        at += length + length % 2
+        if at >= size:
+            break
+    return None
+
+
+def _only_tags_follow(file: BinaryIO, end: int, size: int) -> bool:
+    if end >= size - 1:
+        return end <= size
+    for at in {end, end + end % 2}:  # not every writer pads an odd length
+        head = _read(file, at, 8)
+        name, length = struct.unpack("<4sI", head)
+        is_chunk = name.rstrip().replace(b"_", b"").isalnum() and at + 8 + length <= size
+        if is_chunk or head.startswith(_BARE_TAGS):
+            return True
+    return False
+
+
+def _read(file: BinaryIO, at: int, count: int) -> bytes:
+    file.seek(at)
+    return file.read(count).ljust(count, b"\0")
