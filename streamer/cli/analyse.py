@@ -1,8 +1,11 @@
 """`srr analyse`: recordings at full speed, with no server."""
 
-import typer
+from typing import Annotated
 
-from streamer.cli import options
+import typer
+from typer import Option
+
+from streamer.cli import devices, options
 
 app = typer.Typer()
 
@@ -11,22 +14,31 @@ app = typer.Typer()
 def analyse(
     sources: options.Sources,
     out: options.Out = None,
+    each: Annotated[
+        bool, Option("--each", help="Make each SOURCE a meeting, with its own folder under --out.")
+    ] = False,
+    jobs: Annotated[
+        int | None, Option(min=1, metavar="N", help="Meetings at a time (one for each core).")
+    ] = None,
     config: options.Config = None,
     names: options.Names = None,
     chair: options.Chair = None,
     formal_roles: options.FormalRoles = None,
     exclude: options.Exclude = None,
+    channels: devices.Channels = None,
     offsets: options.Offsets = None,
     model: options.Model = None,
     hop: options.Hop = None,
     window: options.Window = None,
     roles: options.Roles = None,
+    raw_rate: devices.RawRate = None,
+    raw_channels: devices.RawChannels = None,
+    raw_encoding: devices.RawEncoding = None,
     yes: options.Yes = False,
 ) -> None:
-    """Analyse a recording at full speed, and write its tables and report."""
-    from streamer.meeting import batch
+    """Analyse recordings at full speed, and write their tables and reports."""
+    from streamer.capture.settings import from_options
     from streamer.settings import load_settings
-    from streamer.sources.opening import open_source
 
     settings = load_settings(
         config,
@@ -39,5 +51,17 @@ def analyse(
         hop=hop,
         window=window,
         roles=roles,
+        capture=from_options(
+            channels=channels,
+            raw_rate=raw_rate,
+            raw_channels=raw_channels,
+            raw_encoding=raw_encoding,
+        ),
     )
-    print(batch.analyse(open_source(sources, settings, yes=yes), settings, out) / "report.html")
+    if each:
+        from streamer.bulk.many import analyse_each
+
+        raise typer.Exit(0 if analyse_each(sources, settings, out, jobs=jobs, yes=yes) else 1)
+    from streamer.bulk.one import analyse_one
+
+    analyse_one(sources, settings, out, yes=yes)

@@ -128,7 +128,7 @@ class Container:
                 yield frame, time, damaged
                 damaged = False
 
-    def _packets(self, stream: av.AudioStream) -> Iterator[av.Packet | None]:
+    def _packets(self, stream: av.AudioStream) -> Iterator["av.Packet[av.AudioStream] | None"]:
         """The track's packets, with None for each place where the file cannot be read."""
         for _ in range(_MAX_FAILED_READS):
             try:
@@ -169,7 +169,9 @@ class _ByteClock:
         self._next_byte = 0
         self._bytes, self._seconds = 0, 0.0
 
-    def time(self, packet: av.Packet, frame: av.AudioFrame, stamp: float | None) -> float:
+    def time(
+        self, packet: "av.Packet[av.AudioStream]", frame: av.AudioFrame, stamp: float | None
+    ) -> float:
         time = (stamp or 0.0) if self._now is None else self._now
         if packet.pos is not None:
             if self._bytes:

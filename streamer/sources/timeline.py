@@ -13,6 +13,7 @@ from srr.turns.timeline import Timeline
 from streamer.ami import matching
 from streamer.settings import MAX_NAME
 from streamer.sources.source import Block, Source
+from streamer.text import printable
 
 
 class TimelineSource(Source):
@@ -25,7 +26,11 @@ class TimelineSource(Source):
                 f"{where} has a speaker label of {len(longest)} characters, and the limit is "
                 f"{MAX_NAME}. Shorten it."
             )
-        self.title, self.mode, self.duration = title[:MAX_NAME], "replay", timeline.duration
+        self.title, self.mode, self.duration = (
+            printable(title)[:MAX_NAME],
+            "replay",
+            timeline.duration,
+        )
         self.participants = [Participant(speaker, speaker) for speaker in timeline.speakers]
         self._timeline = timeline
 

@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from srr.errors import InputError
-from streamer.sources.files.listing import Item, check_entries, is_hidden, printable
+from streamer.sources.files.listing import Item, check_entries, is_hidden
+from streamer.text import printable
 
 GIB = 2**30
 MAX_BYTES = 32 * GIB

@@ -14,10 +14,11 @@ from srr.settings import MAX_PEOPLE
 from streamer.settings import MAX_NAME, Settings
 from streamer.sources.files import naming
 from streamer.sources.files.choosing import MIX, AudioTrack, LeftOut, choose, probe, some
-from streamer.sources.files.listing import file_item, is_collection, printable
+from streamer.sources.files.listing import file_item, is_collection
 from streamer.sources.files.recording import Recording, notice, strand_end
 from streamer.sources.files.strands import Braid, Strand
 from streamer.sources.files.survey import Survey, survey
+from streamer.text import printable
 
 _APART = "Record each person on a channel or file of their own, or give an RTTM from a diariser."
 

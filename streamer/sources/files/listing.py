@@ -1,7 +1,6 @@
 """The files behind what a user typed: files, folders and zips."""
 
 import os
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from srr.errors import InputError
+from streamer.text import printable
 
 MAX_ENTRIES = 5000
 
@@ -24,12 +24,6 @@ class Item:
     fetch: Callable[[], Path]
     """Where it can be read. A zip's member is unpacked only if this is called."""
     lasting: bool = True
-
-
-def printable(text: str) -> str:
-    """A file's name as text: composed accents, and no stray bytes or control characters."""
-    text = unicodedata.normalize("NFC", text)
-    return "".join("?" if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
 
 
 def file_item(path: Path) -> Item:

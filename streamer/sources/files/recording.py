@@ -10,9 +10,9 @@ from srr.events import Notice, NoticeCode, Participant, Track
 from srr.frames import Samples
 from srr.settings import MAX_HOURS
 from streamer.sources.decoding import Damage, too_long
-from streamer.sources.files.listing import printable
 from streamer.sources.files.strands import Braid, Strand
 from streamer.sources.source import Block, Source
+from streamer.text import printable
 
 
 class Recording(Source):

@@ -101,4 +101,4 @@ class _Downmix:
     def __call__(self, samples: Samples) -> Samples:
         self._agreement = self._agreement + np.nan_to_num(samples[:, 0] @ samples)
         weights = np.where(self._agreement < 0, -1, 1) / samples.shape[1]
-        return (samples @ weights.astype(np.float32))[:, None]
+        return np.asarray(samples @ weights.astype(np.float32))[:, None]
