@@ -1,1 +1,185 @@
-document.body.append(document.title);
+/** How a group changes over its meetings. People are matched by name. */
+
+import { sum } from "../meeting/lists.js";
+import { ROLES } from "../meeting/roles.js";
+import { absentSeconds, roleSeconds, shareOfTalk } from "../meeting/totals.js";
+import { html, svg } from "../parts/dom.js";
+import { about, roleGuide } from "../parts/guide.js";
+import { modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
+import { counted, dated, duration, percent } from "../parts/words.js";
+import { packedMeetings } from "./packed.js";
+import { masthead, roleBar } from "./pieces.js";
+
+/** @import { Meeting } from "../meeting/meeting.js" */
+/** @import { Person } from "../meeting/person.js" */
+
+/** @typedef {{name: string, seats: (Person | undefined)[]}} Member Their seat in each meeting. */
+
+const meetings = (await packedMeetings()).map(({ meeting }) => meeting);
+const roles = meetings.some((meeting) => meeting.model);
+
+/** Letter case and the encoding of accents do not part a name; namesakes in a meeting stay apart. */
+function matchByName() {
+  /** @type {Map<string, Member>} */
+  const members = new Map();
+  meetings.forEach((meeting, i) => {
+    for (const person of meeting.people) {
+      let key = person.name.normalize("NFKC").trim().toLowerCase();
+      while (members.get(key)?.seats[i]) key += "\n";
+      const member = members.get(key) ?? {
+        name: person.name,
+        seats: meetings.map(() => undefined),
+      };
+      member.seats[i] = person;
+      members.set(key, member);
+    }
+  });
+  return [...members.values()];
+}
+
+/**
+ * Someone's share in each meeting; null where they were away, or never heard.
+ * @param {Member} member
+ */
+function sharesOf({ seats }) {
+  return seats.map((person, i) => {
+    const heard = person && absentSeconds(meetings[i], person) < meetings[i].now;
+    return heard ? shareOfTalk(meetings[i], person) : null;
+  });
+}
+
+/** @param {number} i */
+function numbered(i) {
+  return html("span", { class: "number" }, String(i + 1));
+}
+
+function group() {
+  const columns = [
+    "Meeting",
+    "Length",
+    "People",
+    "Largest share of talk",
+    "Changes of speaker a minute",
+    "Overlaps a minute",
+  ];
+  const rows = meetings.map((meeting, i) => {
+    const { people, now, title, handovers } = meeting;
+    const rate = (/** @type {number} */ count) => (now ? ((count * 60) / now).toFixed(1) : "–");
+    const label = html(
+      "div",
+      {},
+      html("p", {}, nameOf({ name: title }), meeting.mode === "simulated" && modeChip(meeting)),
+      html("p", { class: "note" }, dated(meeting)),
+    );
+    return [
+      html("div", { class: "meeting-title" }, numbered(i), label),
+      duration(now),
+      String(people.length),
+      shareBar(Math.max(...people.map((person) => shareOfTalk(meeting, person)))),
+      rate(handovers.length),
+      rate(sum(people, (person) => person.overlaps)),
+    ];
+  });
+  return panel("group", "The group", null, table("The meetings", columns, rows));
+}
+
+/**
+ * A line through someone's shares, on a scale that everyone has in common.
+ * @param {(number | null)[]} shares
+ * @param {number} top
+ */
+function trend(shares, top) {
+  const x = (/** @type {number} */ i) => `${((i + 0.5) / shares.length) * 100}%`;
+  const y = (/** @type {number} */ share) => `${80 - (share / top) * 60}%`;
+  const roomy = shares.length <= 10;
+  const marks = shares.flatMap((share, i) => {
+    const before = shares[i - 1] ?? null;
+    const number =
+      (roomy || i % 5 === 4) && svg("text", { class: "tick", x: x(i), y: "98%" }, String(i + 1));
+    if (share === null) return [number];
+    return [
+      number,
+      before !== null && svg("line", { x1: x(i - 1), y1: y(before), x2: x(i), y2: y(share) }),
+      svg("circle", { cx: x(i), cy: y(share), r: 3.5 }),
+      roomy && svg("text", { x: x(i), y: y(share), dy: -10 }, percent(share)),
+    ];
+  });
+  const words = shares.map(
+    (share, i) => `${share === null ? "none" : percent(share)} in meeting ${i + 1}`,
+  );
+  const floor = svg("line", { class: "floor", x1: 0, x2: "100%", y1: y(0), y2: y(0) });
+  return svg(
+    "svg",
+    { class: "trend", role: "img", "aria-label": `Share of talk: ${words.join(", ")}` },
+    floor,
+    ...marks,
+  );
+}
+
+/**
+ * @param {Member} member
+ * @param {number} top
+ */
+function history(member, top) {
+  const shares = sharesOf(member);
+  const known = shares.filter((share) => share !== null);
+  const change =
+    known.length > 1
+      ? `Share of talk from ${percent(known[0])} to ${percent(known[known.length - 1])}`
+      : `Heard in ${counted(known.length, "meeting")}`;
+  const bars = member.seats.map((person, i) => {
+    const missing = person ? "Roles were off" : "Not in this meeting";
+    const bar =
+      person && meetings[i].model
+        ? roleBar(roleSeconds(person.estimates))
+        : html("span", { class: "note" }, missing);
+    return html("li", {}, numbered(i), bar);
+  });
+  const head = html(
+    "div",
+    { class: "panel-head" },
+    html("h3", {}, nameOf(member)),
+    html("p", { class: "note" }, change),
+  );
+  return html(
+    "li",
+    { class: "panel member" },
+    head,
+    trend(shares, top),
+    roles && html("ol", {}, ...bars),
+  );
+}
+
+const members = matchByName();
+const top = Math.max(0.01, ...members.flatMap(sharesOf).map(Number));
+const strangers = members.every(({ seats }) => seats.filter(Boolean).length === 1);
+const matching = strangers
+  ? "No name is in two of these meetings. To follow people, give them the same names in each, with --names."
+  : "People are matched by name: check that a name means the same person in every meeting.";
+const legend = html(
+  "ul",
+  { class: "legend" },
+  ...ROLES.map((role) => html("li", {}, roleName(role))),
+);
+
+document.body.append(
+  masthead("Comparison", `${counted(meetings.length, "meeting")} compared`, matching),
+  html(
+    "main",
+    {},
+    group(),
+    html(
+      "section",
+      { class: "members", "aria-label": "Each person" },
+      html(
+        "div",
+        { class: "panel-head" },
+        html("h2", {}, "Each person, meeting by meeting"),
+        roles && legend,
+      ),
+      html("ul", {}, ...members.map((member) => history(member, top))),
+    ),
+    roles && roleGuide(),
+    about(meetings),
+  ),
+);

@@ -1,1 +1,138 @@
-document.body.append(document.title);
+/** One meeting's report. */
+
+import { best, sum } from "../meeting/lists.js";
+import { LOOK, ROLES } from "../meeting/roles.js";
+import { absentSeconds, roleSeconds, shareOfTalk } from "../meeting/totals.js";
+import { balance } from "../parts/balance.js";
+import { html } from "../parts/dom.js";
+import { about, roleGuide, SIMULATED } from "../parts/guide.js";
+import { followMap } from "../parts/map.js";
+import { modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
+import { clock, counted, dated, duration, percent } from "../parts/words.js";
+import { timeline } from "../timeline/timeline.js";
+import { momentList } from "./moments.js";
+import { packedMeetings } from "./packed.js";
+import { masthead, roleBar } from "./pieces.js";
+
+const [{ meeting, audio, cutShort }] = await packedMeetings();
+const { people, now } = meeting;
+const roles = meeting.model !== null;
+const absences = people.some((person) => absentSeconds(meeting, person) >= 1);
+const lanes = timeline(goTo);
+const charts = [balance(), followMap()];
+
+/** @param {number | null} t */
+function sceneAt(t) {
+  return { meeting, t: t ?? now, following: t === null, roles, levels: new Map() };
+}
+
+/** @param {number | null} t */
+function goTo(t) {
+  lanes.update(sceneAt(t));
+}
+
+function summary() {
+  const figures = [
+    [duration(now), "long"],
+    [String(people.length), "people"],
+    [sum(people, ({ turns }) => turns.length).toLocaleString("en"), "turns"],
+    [meeting.handovers.length.toLocaleString("en"), "changes of speaker"],
+  ].map(([figure, term]) => html("li", {}, html("b", {}, figure), ` ${term}`));
+  const caveats = [
+    meeting.mode === "simulated" && SIMULATED,
+    cutShort &&
+      `The record breaks off at ${clock(now)}: the meeting was not ended, or is still going on.`,
+    absences &&
+      "Some of the meeting was not heard, or someone was left out. That time is hatched, and counts as neither talk nor silence.",
+  ];
+  return html(
+    "section",
+    { class: "summary", "aria-label": "Summary" },
+    html("p", { class: "lede" }, lede()),
+    html("ul", { class: "figures" }, ...figures),
+    ...caveats.map((caveat) => caveat && html("p", { class: "note" }, caveat)),
+  );
+}
+
+function lede() {
+  const talker = best(people, (person) => person.spokenBy(now));
+  if (!talker.turns.length) return "Nobody was heard to speak.";
+  const sentences = [
+    `${talker.name} spoke most, with ${percent(shareOfTalk(meeting, talker))} of the talk; an even share would be ${percent(1 / people.length)}.`,
+  ];
+  for (const role of /** @type {const} */ (["gatekeeper", "protagonist"])) {
+    const seconds = (/** @type {typeof talker} */ person) => roleSeconds(person.estimates)[role];
+    const longest = best(people, seconds);
+    if (seconds(longest))
+      sentences.push(
+        `${longest.name} was ${LOOK[role].word} for longest (${duration(seconds(longest))}).`,
+      );
+  }
+  return sentences.join(" ");
+}
+
+function timeInRoles() {
+  const columns = ["Person", "Share of the meeting", ...ROLES.map((role) => roleName(role))];
+  const rows = people.map((person) => {
+    const seconds = roleSeconds(person.estimates);
+    return [
+      nameOf(person),
+      roleBar(seconds),
+      ...ROLES.map((role) => (seconds[role] ? duration(seconds[role]) : "–")),
+    ];
+  });
+  return panel(
+    "role-times",
+    "Time in each role",
+    null,
+    table("Time in each role, by person", columns, rows),
+  );
+}
+
+function talk() {
+  const columns = [
+    "Person",
+    "Share of talk",
+    "Talk time",
+    "Turns",
+    "Longest monologue",
+    "Overlaps started",
+  ];
+  const rows = people.map((person) => {
+    const longest = person.estimates.at(-1)?.talk.longest_monologue;
+    return [
+      nameOf(person),
+      shareBar(shareOfTalk(meeting, person)),
+      duration(person.spokenBy(now)),
+      person.turns.length.toLocaleString("en"),
+      longest ? duration(longest) : "–",
+      String(person.overlaps),
+      ...(absences ? [duration(absentSeconds(meeting, person))] : []),
+    ];
+  });
+  const figures = table("Talk, by person", absences ? [...columns, "Not heard"] : columns, rows);
+  figures.style.setProperty("--even", String(1 / people.length));
+  return panel("talk", "Talk", "The tick marks an even share.", figures);
+}
+
+document.body.append(
+  masthead(
+    "Meeting report",
+    meeting.title,
+    modeChip(meeting),
+    `${dated(meeting)} · ${counted(people.length, "participant")}`,
+  ),
+  html(
+    "main",
+    {},
+    summary(),
+    lanes.element,
+    roles && timeInRoles(),
+    talk(),
+    ...charts.map((chart) => chart.element),
+    momentList(meeting, audio, goTo, lanes.element),
+    roles && roleGuide(),
+    about([meeting]),
+  ),
+);
+for (const chart of [lanes, ...charts]) chart.update(sceneAt(null));

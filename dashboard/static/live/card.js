@@ -1,0 +1,211 @@
+/** One person: whether they speak and in what role first, the detail below. */
+
+import { clamp } from "../meeting/lists.js";
+import { ABSENCE_WORDS, stretchAt } from "../meeting/person.js";
+import { confidence, LOOK, ROLES, sureness } from "../meeting/roles.js";
+import { html, refresh, set, write } from "../parts/dom.js";
+import { glyph, icon, nameOf, shareBar } from "../parts/marks.js";
+import { capitalised, duration, percent, roughly } from "../parts/words.js";
+
+/** @import { Talk } from "../meeting/events.js" */
+/** @import { Scene } from "../meeting/meeting.js" */
+/** @import { Absence, Estimate, Person } from "../meeting/person.js" */
+/** @import { Child } from "../parts/dom.js" */
+/** @import { Session } from "./session.js" */
+
+const QUIETEST_DB = -60;
+const UNUSUAL = 0.5; // standard deviations
+const VOICE = /** @type {const} */ ([
+  ["pitch", "Pitch", "lower", "higher"],
+  ["loudness", "Loudness", "softer", "louder"],
+  ["pace", "Pace", "slower", "faster"],
+]);
+
+/** @param {Person} person */
+export function card(person) {
+  const name = html("h3");
+  const activity = html("span", { class: "activity" });
+  const meter = html(
+    "span",
+    { class: "meter", "aria-hidden": "true" },
+    ...[1, 2, 3, 4].map(() => html("i")),
+  );
+  const verdict = html("div", { class: "verdict" });
+  const detail = html("div", { class: "detail" });
+  const head = html("div", { class: "card-head" }, name, activity, meter);
+  const element = html("li", { class: "card", "data-person": person.id }, head, verdict, detail);
+  let checked = false;
+
+  return {
+    element,
+    /**
+     * @param {Scene} scene
+     * @param {Session} session
+     */
+    update(scene, session) {
+      const { state } = session.room;
+      const level = scene.following && session.hearing ? scene.levels.get(person.id) : undefined;
+      const absence = person.absenceAt(scene.t);
+      const speaking = !absence && (scene.following ? isSpeaking(level) : spokeAt(scene, person));
+      const estimate = person.estimateAt(scene.t);
+      const given = scene.roles && !absence ? estimate : undefined;
+      checked ||= speaking;
+
+      set(element, {
+        "data-speaking": speaking,
+        "data-role": given?.role,
+        "data-unsure": given?.unsure,
+        "data-absent": absence ?? (estimate?.status === "unheard" && "unheard"),
+      });
+      const loudness =
+        level?.level == null ? Number(speaking) * 0.7 : 1 - level.level / QUIETEST_DB;
+      set(meter, { "--level": clamp(loudness * 1.25, 0, 1).toFixed(2) });
+      refresh(name, [person.name], () => [nameOf(person)]);
+      write(
+        activity,
+        speaking ? "Speaking" : state === "lobby" || absence ? "" : lastSpoke(scene, person),
+      );
+      const inputs = [estimate, absence, scene.roles, state, scene.following];
+      refresh(verdict, [...inputs, checked], () => {
+        if (absence) return absent(absence, scene.following && state === "paused");
+        return state === "lobby" ? soundCheck(checked) : judged(estimate, scene);
+      });
+      refresh(detail, inputs, () =>
+        estimate && absence !== "excluded" ? figures(estimate, scene) : [],
+      );
+    },
+  };
+}
+
+/** @param {{speaking: boolean, since: number | null} | undefined} level */
+function isSpeaking(level) {
+  return level !== undefined && (level.speaking || level.since !== null); // lit through short pauses
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Person} person
+ */
+function spokeAt({ t, levels }, person) {
+  return Boolean(stretchAt(person.turns, t)) || t >= (levels.get(person.id)?.since ?? Infinity);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Person} person
+ */
+function lastSpoke(scene, person) {
+  const turn = person.turnBy(scene.t);
+  if (spokeAt(scene, person) || (turn && scene.t - turn.end < 5)) return "Just spoke";
+  return turn ? `Spoke ${roughly(scene.t - turn.end)} ago` : "Not spoken yet";
+}
+
+/**
+ * @param {Child} mark
+ * @param {string} word
+ * @param {string} gloss
+ */
+function headline(mark, word, gloss) {
+  const text = html("div", {}, html("strong", {}, word), html("span", { class: "gloss" }, gloss));
+  return html("div", { class: "headline" }, mark, text);
+}
+
+/**
+ * @param {Absence} absence
+ * @param {boolean} paused
+ */
+function absent(absence, paused) {
+  const unheard = paused ? "Listening is paused" : "No usable sound from this microphone";
+  const gloss = absence === "excluded" ? "Nothing is counted" : unheard;
+  return [headline(icon(absence), ABSENCE_WORDS[absence], gloss)];
+}
+
+/** @param {boolean} checked */
+function soundCheck(checked) {
+  return [
+    checked
+      ? headline(icon("tick"), "Heard", "This microphone works")
+      : headline(icon("microphone"), "Sound check", "Say a few words"),
+  ];
+}
+
+/**
+ * @param {Estimate | undefined} estimate
+ * @param {Scene} scene
+ */
+function judged(estimate, { roles, meeting }) {
+  if (!estimate) {
+    const gloss = meeting.ended ? "Too short for an update" : "Waiting for the first update";
+    return [headline(icon("clock"), roles ? "No role yet" : "No figures yet", gloss)];
+  }
+  const { role, p, status, unsure, evidence, talk } = estimate;
+  if (status === "unheard" || status === "excluded") {
+    return [headline(icon("clock"), "Back again", "Waiting for the next update")];
+  }
+  if (!roles || !role || !p) {
+    const dial = html("span", { class: "dial", "--share": talk.share });
+    return [
+      headline(
+        dial,
+        percent(talk.share),
+        `of the talk in the last ${duration(meeting.settings.window)}`,
+      ),
+    ];
+  }
+  const [, second] = ROLES.toSorted((a, b) => p[b] - p[a]);
+  const doubt = unsure ? `, or ${LOOK[second].word}` : "";
+  return [
+    headline(
+      glyph(role, unsure),
+      `${LOOK[role].word}${unsure ? "?" : ""}`,
+      `${sureness(estimate)} · ${percent(confidence(estimate))}${doubt}`,
+    ),
+    html(
+      "ul",
+      { class: "evidence", "aria-label": "Why" },
+      ...evidence.map((reason) => html("li", {}, capitalised(reason))),
+    ),
+  ];
+}
+
+/**
+ * @param {Estimate} estimate
+ * @param {Scene} scene
+ */
+function figures({ talk, status }, { meeting }) {
+  const row = (/** @type {string} */ term, /** @type {Child} */ value) =>
+    html("div", {}, html("dt", {}, term), html("dd", {}, value));
+  const heard = status === "ok" || status === "off";
+  const shares = html(
+    "dl",
+    { class: "shares", "--even": 1 / meeting.people.length },
+    row("Talk now", heard ? shareBar(talk.share) : "not heard"),
+    row("Overall", shareBar(talk.share_overall)),
+  );
+  const counts = html(
+    "dl",
+    { class: "counts" },
+    row("Longest monologue", duration(talk.longest_monologue)),
+    row("Overlaps started", String(talk.overlaps)),
+  );
+  return [shares, counts, voice(talk)];
+}
+
+/**
+ * Pitch, loudness and pace against this person's own usual. A timeline has none of them.
+ * @param {Talk} talk
+ */
+function voice(talk) {
+  if (VOICE.every(([measure]) => talk[measure] === null)) return null;
+  const cells = VOICE.map(([measure, term, below, above]) => {
+    const z = talk[measure];
+    const word = z === null ? "unknown" : Math.abs(z) < UNUSUAL ? "usual" : z < 0 ? below : above;
+    const scale = html("span", {
+      class: "scale",
+      "data-known": z !== null,
+      "--z": clamp(z ?? 0, -2, 2),
+    });
+    return html("div", {}, html("dt", {}, term), html("dd", {}, scale, word));
+  });
+  return html("dl", { class: "voice", title: "Against this person’s own usual" }, ...cells);
+}

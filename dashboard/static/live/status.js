@@ -1,0 +1,72 @@
+/** What is always in sight: the meeting, its mode and state, the connection and the next update. */
+
+import { html, set, write } from "../parts/dom.js";
+import { logo, modeChip } from "../parts/marks.js";
+import { clock, duration } from "../parts/words.js";
+
+/** @import { Meeting } from "../meeting/meeting.js" */
+/** @import { Session } from "./session.js" */
+
+const STATE_WORDS = {
+  lobby: "Sound check",
+  listening: "Listening",
+  paused: "Paused",
+  ended: "Ended",
+};
+
+/** @param {Meeting} meeting */
+export function status(meeting) {
+  const state = html("span", { class: "state" });
+  const link = html("span", { class: "link" });
+  const dial = html("span", { class: "dial" });
+  const next = html("span");
+  const time = html("span", {
+    class: "clock",
+    role: "timer",
+    "aria-label": "Time into the meeting",
+  });
+  const element = html(
+    "div",
+    { class: "status" },
+    html(
+      "div",
+      { class: "identity" },
+      logo(),
+      html("h1", { title: meeting.title }, meeting.title),
+      modeChip(meeting),
+    ),
+    html(
+      "div",
+      { class: "vitals" },
+      html("span", { class: "lights", role: "status" }, state, link),
+      html("span", { class: "next" }, dial, next),
+    ),
+    time,
+  );
+
+  return {
+    element,
+    /** @param {Session} session */
+    update({ room, connected }) {
+      const { hop } = meeting.settings;
+      const pace =
+        room.state === "listening" && room.speed && room.speed !== 1 ? ` at ${room.speed}×` : "";
+      const unknown = !connected && room.state !== "ended";
+      write(state, unknown ? "State unknown" : STATE_WORDS[room.state] + pace);
+      set(state, { "data-state": unknown ? "unknown" : room.state });
+      write(link, connected ? "Connected" : "Not connected");
+      set(link, { "data-connected": connected });
+
+      const running = connected && room.state === "listening";
+      const left = hop - (meeting.now % hop);
+      set(dial, { "--share": running ? (1 - left / hop).toFixed(3) : 0 });
+      write(
+        next,
+        running
+          ? `Next update in ${duration(Math.ceil(left / (room.speed ?? 1)))}`
+          : "No update due",
+      );
+      write(time, clock(meeting.now));
+    },
+  };
+}

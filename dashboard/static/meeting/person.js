@@ -1,0 +1,132 @@
+/** All that the events have said about one person, kept so that any moment is quick to look up. */
+
+import { clamp, countUpTo } from "./lists.js";
+import { isUnsure } from "./roles.js";
+
+/** @import { Label, Notice, Participant, PersonRole, Turn } from "./events.js" */
+/** @import { Marked } from "./roles.js" */
+
+/**
+ * @typedef {{start: number, end: number}} Stretch
+ * @typedef {Stretch & {role: Marked | null, unsure: boolean}} Span
+ * @typedef {PersonRole & Stretch & {t: number, unsure: boolean}} Estimate
+ * @typedef {"unheard" | "excluded"} Absence
+ */
+
+/** @type {Record<string, Absence | null>} */
+export const ABSENCE_OF_MICROPHONE = {
+  heard: null,
+  clipping: null,
+  unheard: "unheard",
+  duplicated: "unheard",
+  excluded: "excluded",
+};
+
+export const ABSENCE_WORDS = { unheard: "Not heard", excluded: "Left out" };
+
+/** @param {Stretch} stretch */
+export const startOf = (stretch) => stretch.start;
+/** @param {Stretch} stretch */
+export const endOf = (stretch) => stretch.end;
+/** @param {Stretch} stretch */
+export const lengthOf = (stretch) => stretch.end - stretch.start;
+
+/**
+ * The one of these stretches, which are in order, that holds a time.
+ * @template {Stretch} T
+ * @param {T[]} stretches
+ * @param {number} t
+ * @returns {T | undefined}
+ */
+export function stretchAt(stretches, t) {
+  const latest = stretches[countUpTo(stretches, t, startOf) - 1];
+  return latest && t < latest.end ? latest : undefined;
+}
+
+export class Person {
+  /** @type {(Stretch & {spokenBefore: number})[]} */
+  turns = [];
+  /** @type {Estimate[]} */
+  estimates = [];
+  /** @type {Span[]} */
+  labels = [];
+  /** @type {(Stretch & {why: Absence})[]} One that is not over ends at infinity. */
+  absences = [];
+  /** @type {Notice | undefined} The latest change in their microphone's state. */
+  microphone;
+  overlaps = 0;
+
+  /** @param {Participant} participant */
+  constructor({ id, name, formal_role }) {
+    this.id = id;
+    this.name = name;
+    this.formalRole = formal_role;
+  }
+
+  /** @param {Turn} turn */
+  addTurn({ start, end, overlap }) {
+    this.turns.push({ start, end, spokenBefore: this.spokenBy(start) });
+    this.overlaps += Number(overlap);
+  }
+
+  /**
+   * @param {PersonRole} said
+   * @param {number} t
+   * @param {[number, number]} applies
+   */
+  addEstimate(said, t, [first, end]) {
+    const start = Math.max(first, this.estimates.at(-1)?.end ?? 0);
+    this.estimates.push({ ...said, t, start, end, unsure: isUnsure(said) });
+  }
+
+  /** @param {Label[]} labels */
+  addLabels(labels) {
+    const added = labels.map(({ start, end, role }) => ({ start, end, role, unsure: false }));
+    this.labels = [...this.labels, ...added].sort((a, b) => a.start - b.start);
+    // Labelled clips may overlap by a second.
+    this.labels.forEach((label, i) => {
+      label.end = Math.min(label.end, this.labels[i + 1]?.start ?? Infinity);
+    });
+  }
+
+  /** @param {Notice} notice */
+  changeMicrophone(notice) {
+    const last = this.absences.at(-1);
+    if (last?.end === Infinity) last.end = notice.t;
+    const why = ABSENCE_OF_MICROPHONE[notice.code];
+    if (why) this.absences.push({ start: notice.t, end: Infinity, why });
+    this.microphone = notice;
+  }
+
+  /**
+   * Their last turn that began by this time.
+   * @param {number} t
+   */
+  turnBy(t) {
+    const count = countUpTo(this.turns, t, startOf);
+    return count ? this.turns[count - 1] : undefined;
+  }
+
+  /**
+   * The seconds that they had spoken by this time, in turns that have ended.
+   * @param {number} t
+   */
+  spokenBy(t) {
+    const turn = this.turnBy(t);
+    return turn ? turn.spokenBefore + clamp(t, turn.start, turn.end) - turn.start : 0;
+  }
+
+  /**
+   * The estimate that is about this time, or else the last one before it.
+   * @param {number} t
+   * @returns {Estimate | undefined}
+   */
+  estimateAt(t) {
+    return this.estimates[countUpTo(this.estimates, t, startOf) - 1];
+  }
+
+  /** @param {number} t */
+  absenceAt(t) {
+    return stretchAt(this.absences, t)?.why;
+  }
+}

@@ -1,0 +1,60 @@
+/** The roles in plain words, and where the estimates come from. */
+
+import { LOOK, ROLES } from "../meeting/roles.js";
+import { html } from "./dom.js";
+import { panel, roleName } from "./marks.js";
+import { capitalised, duration, listed } from "./words.js";
+
+/** @import { Meeting } from "../meeting/meeting.js" */
+
+export const SIMULATED = "A simulated meeting: the voices are synthetic, and nobody here is real.";
+
+export function roleGuide() {
+  const entries = ROLES.map((role) =>
+    html(
+      "div",
+      { "data-role": role },
+      html("dt", {}, roleName(role)),
+      html("dd", {}, LOOK[role].meaning),
+    ),
+  );
+  const note = "A role is what someone is doing for a moment, not who they are.";
+  return panel("guide", "The four roles", note, html("dl", {}, ...entries));
+}
+
+/**
+ * What the estimates rest on, in one meeting or across several.
+ * @param {Meeting[]} meetings
+ */
+export function about(meetings) {
+  /** @type {Map<string, Set<string>>} */
+  const facts = new Map();
+  for (const [term, text] of meetings.flatMap(factsOf)) {
+    facts.set(term, (facts.get(term) ?? new Set()).add(text));
+  }
+  const entries = [...facts].map(([term, texts]) =>
+    html("div", {}, html("dt", {}, term), ...[...texts].map((text) => html("dd", {}, text))),
+  );
+  const note = "These are estimates. They are not for appraising or grading people.";
+  return panel("about", "About this analysis", note, html("dl", {}, ...entries));
+}
+
+/** @param {Meeting} meeting */
+function factsOf({ model, settings, mode, notices }) {
+  const every = `Every ${duration(settings.hop)}, from the last ${duration(settings.window)}.`;
+  const moment = model?.describes === "middle" ? "the middle of that time" : "its latest part";
+  const facts = model
+    ? [
+        ["Cues", `${capitalised(listed(model.cues))}. Never the words that are said.`],
+        ["Labels", model.labels],
+        [`Training of the model “${model.name}”`, model.trained_on],
+        ["Updates", `${every} A role describes ${moment}.`],
+      ]
+    : [
+        ["Roles are off", "Only who speaks when is counted. No role is estimated or stored."],
+        ["Updates", every],
+      ];
+  if (mode === "simulated") facts.push(["Simulated", SIMULATED]);
+  const remarks = notices.filter(({ code }) => code === "trained_on" || code === "source");
+  return [...facts, ...remarks.map(({ message }) => ["Note", message])];
+}

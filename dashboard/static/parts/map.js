@@ -1,0 +1,160 @@
+/** Who speaks after whom: people round a table, and an arrow for the floor passing between two. */
+
+import { best } from "../meeting/lists.js";
+import { handoverCounts, handoversBy, shareOfTalk } from "../meeting/totals.js";
+import { html, refresh, set, svg, write } from "./dom.js";
+import { nameOf, panel, table } from "./marks.js";
+import { counted, namesOf } from "./words.js";
+
+/** @import { Meeting, Scene } from "../meeting/meeting.js" */
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {Point & {radius: number}} Seat
+ * @typedef {{from: number, to: number, count: number}} Link
+ */
+
+const WIDTH = 440;
+const HEIGHT = 270;
+
+export function followMap() {
+  const picture = html("div", { class: "map-picture", "aria-hidden": "true" });
+  const caption = html("p", { class: "caption" });
+  const figures = html("div");
+  const more = html("details", {}, html("summary", {}, "As a table"), figures);
+  const note = "Arrows point to who spoke next.";
+  return {
+    element: panel(
+      "map",
+      "Who speaks after whom",
+      note,
+      picture,
+      html("div", { class: "map-foot" }, caption, more),
+    ),
+    /** @param {Scene} scene */
+    update({ meeting, t }) {
+      const { people } = meeting;
+      const inputs = [handoversBy(meeting, t), ...namesOf(people)];
+      refresh(picture, inputs, () => {
+        const counts = handoverCounts(meeting, t);
+        const links = counts.flatMap((row, from) => row.map((count, to) => ({ from, to, count })));
+        const { from, to, count } = best(links, (link) => link.count);
+        const commonest = `Most often ${people[to].name} after ${people[from].name}: ${counted(count, "time")}.`;
+        write(caption, count ? commonest : "The floor has not changed hands.");
+        refresh(figures, inputs, () => [asTable(meeting, counts)]);
+        return draw(meeting, t, links, count);
+      });
+    },
+  };
+}
+
+/**
+ * @param {Meeting} meeting
+ * @param {number[][]} counts
+ */
+function asTable({ people }, counts) {
+  const rows = people.map((person, from) => [
+    nameOf(person),
+    ...counts[from].map((count, to) => (from === to ? "–" : String(count))),
+  ]);
+  return table(
+    "Times that each column spoke after each row",
+    ["After", ...people.map(nameOf)],
+    rows,
+  );
+}
+
+/**
+ * @param {Meeting} meeting
+ * @param {number} t
+ * @param {Link[]} links
+ * @param {number} most
+ */
+function draw(meeting, t, links, most) {
+  const { people } = meeting;
+  const crowded = people.length > 6;
+  // Two sit face to face, four at the corners, and any other group from the head of the table.
+  const firstSeat = -Math.PI * ({ 2: 1, 4: 0.75 }[people.length] ?? 0.5);
+  const spread = people.length === 4 ? 1.25 : 1;
+  const seats = people.map((person, i) => {
+    const angle = firstSeat + (2 * Math.PI * i) / people.length;
+    const radius =
+      (crowded ? 4 : 7) + (crowded ? 17 : 21) * Math.sqrt(shareOfTalk(meeting, person, t));
+    return { x: Math.cos(angle) * 112 * spread, y: Math.sin(angle) * 102 * spread, radius };
+  });
+  const shown = links.filter((link) => link.count > 0).sort((a, b) => a.count - b.count);
+  const arrows = shown.map(({ from, to, count }) =>
+    arrow(seats[from], seats[to], count / most, crowded),
+  );
+  const pickOut = (/** @type {number | null} */ person) =>
+    shown.forEach(({ from, to }, i) => {
+      set(arrows[i], { "data-faded": person !== null && from !== person && to !== person });
+    });
+  const discs = seats.map(({ x, y, radius }, i) =>
+    svg("circle", {
+      cx: x,
+      cy: y,
+      r: radius,
+      pointerenter: () => pickOut(i),
+      pointerleave: () => pickOut(null),
+    }),
+  );
+  const viewBox = `${-WIDTH / 2} ${-HEIGHT / 2} ${WIDTH} ${HEIGHT}`;
+  const labels = seats.map((seat, i) => set(nameOf(people[i]), labelPlace(seat)));
+  return [svg("svg", { viewBox }, ...arrows, ...discs), ...labels];
+}
+
+/**
+ * Where a name stands: just outside its seat.
+ * @param {Seat} seat
+ */
+function labelPlace(seat) {
+  const level = Math.abs(seat.x) > 20;
+  const gap = seat.radius + 6;
+  const x = seat.x + (level ? Math.sign(seat.x) * gap : 0);
+  const y = seat.y + (level ? 0 : Math.sign(seat.y) * (gap + 6));
+  const side = level ? Math.sign(seat.x) : 0;
+  return { "--x": 0.5 + x / WIDTH, "--y": 0.5 + y / HEIGHT, "--side": side };
+}
+
+/**
+ * A curved arrow that bows to its left, clear of the one coming back.
+ * @param {Seat} from
+ * @param {Seat} to
+ * @param {number} weight Against the commonest link.
+ * @param {boolean} crowded
+ */
+function arrow(from, to, weight, crowded) {
+  const bow = 0.13;
+  const bend = {
+    x: (from.x + to.x) / 2 + (to.y - from.y) * bow,
+    y: (from.y + to.y) / 2 - (to.x - from.x) * bow,
+  };
+  const width = 0.6 + weight * (crowded ? 3.4 : 5.4);
+  const head = 4 + width * 1.3;
+  const tail = towards(from, bend, from.radius + 5);
+  const tip = towards(to, bend, to.radius + 4);
+  const neck = towards(tip, bend, head);
+  const across = { x: (tip.y - neck.y) * 0.55, y: (neck.x - tip.x) * 0.55 };
+  return svg(
+    "g",
+    { class: "arrow", "--weight": crowded ? weight ** 1.5 : weight },
+    svg("path", {
+      d: `M${tail.x} ${tail.y}Q${bend.x} ${bend.y} ${neck.x} ${neck.y}`,
+      "stroke-width": width,
+    }),
+    svg("polygon", {
+      points: `${tip.x},${tip.y} ${neck.x + across.x},${neck.y + across.y} ${neck.x - across.x},${neck.y - across.y}`,
+    }),
+  );
+}
+
+/**
+ * @param {Point} start
+ * @param {Point} goal
+ * @param {number} distance
+ */
+function towards(start, goal, distance) {
+  const part = distance / Math.hypot(goal.x - start.x, goal.y - start.y);
+  return { x: start.x + (goal.x - start.x) * part, y: start.y + (goal.y - start.y) * part };
+}

@@ -1,0 +1,78 @@
+/** Times, shares and lists, as people read them. */
+
+/** @import { Meeting } from "../meeting/meeting.js" */
+
+export const MODE_WORDS = { live: "Live", replay: "Replay", simulated: "Simulated" };
+
+/**
+ * A time in the meeting: "4:05", "1:04:05".
+ * @param {number} seconds
+ */
+export function clock(seconds) {
+  const [h, m, s] = split(Math.floor(seconds));
+  const two = (/** @type {number} */ n) => String(n).padStart(2, "0");
+  return h ? `${h}:${two(m)}:${two(s)}` : `${m}:${two(s)}`;
+}
+
+/**
+ * A length of time: "48 s", "3 min 20 s", "1 h 5 min".
+ * @param {number} seconds
+ */
+export function duration(seconds) {
+  const [h, m, s] = split(Math.round(seconds));
+  if (h) return m ? `${h} h ${m} min` : `${h} h`;
+  if (m) return s ? `${m} min ${s} s` : `${m} min`;
+  return `${s} s`;
+}
+
+/**
+ * A length of time that will not be seen ticking: whole minutes, once there is one.
+ * @param {number} seconds
+ */
+export function roughly(seconds) {
+  return duration(seconds < 60 ? seconds : seconds - (seconds % 60));
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${Math.round(share * 100)}%`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const lists = new Intl.ListFormat("en-GB");
+
+/** @param {string[]} items */
+export function listed(items) {
+  return lists.format(items);
+}
+
+/** @param {{name: string}[]} people */
+export function namesOf(people) {
+  return people.map((person) => person.name);
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/**
+ * When a meeting was held. Of a recording, only the time of its analysis is known.
+ * @param {Meeting} meeting
+ */
+export function dated({ started, mode }) {
+  const date = started.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
+  return mode === "live" ? date : `Analysed ${date}`;
+}
+
+/** @param {number} seconds */
+function split(seconds) {
+  return [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+}

@@ -1,0 +1,24 @@
+/** Reading the meetings that dashboard/report.py packed into this file. */
+
+import { parseLines } from "../meeting/events.js";
+import { Meeting } from "../meeting/meeting.js";
+
+/** @import { Header } from "../meeting/events.js" */
+
+export function packedMeetings() {
+  return Promise.all([...document.querySelectorAll('script[type="application/gzip"]')].map(unpack));
+}
+
+/** @param {Element} script */
+async function unpack(script) {
+  const packed = await fetch(`data:application/gzip;base64,${script.textContent}`);
+  const lines = new Response(packed.body?.pipeThrough(new DecompressionStream("gzip")));
+  const [first, ...events] = parseLines(await lines.text());
+  /** @type {Header} */
+  const header = first;
+  const meeting = new Meeting(header);
+  for (const event of events) meeting.add(event);
+  const cutShort = !meeting.ended;
+  meeting.ended = true;
+  return { meeting, audio: header.audio, cutShort };
+}

@@ -1,0 +1,80 @@
+"""Chromium, for the tests of the page and the report, and for their benchmark."""
+
+import shutil
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.needs import ROOT, need
+
+PATIENCE_MS = 90_000
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+LAPTOP = {"width": 1440, "height": 900}
+PHONE = {"width": 375, "height": 740}
+WALL = {"width": 1920, "height": 1080}
+
+
+@contextmanager
+def chromium():
+    """The browser on PATH. Playwright itself turns off its background traffic."""
+    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    path = next(found, None)
+    need(path, "no Chromium on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def visit(browser, url, script=None, **options):
+    """A page at this address. It must throw nothing, break no policy and ask no other host.
+
+    `script` runs before the page's own; `options` are those of a Playwright context.
+    """
+    faults = []
+
+    def requested(request):
+        asked = urlsplit(request.url)
+        if asked.scheme not in ("data", "file") and asked.netloc != urlsplit(url).netloc:
+            faults.append(f"an outside request: {request.url}")
+
+    def logged(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    with browser.new_context(**{"viewport": LAPTOP} | options) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", logged)
+        page.on("request", requested)
+        page.on("websocket", requested)
+        if script:
+            page.add_init_script(script)
+        page.goto(url)
+        try:
+            yield page
+        finally:
+            assert not faults, "\n".join(faults)
+
+
+def violations(page):
+    """Everything that axe-core finds on the page as it stands, in light and in dark."""
+    need(AXE.exists(), "no axe-core; run `npm ci`")
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    found = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+        for rule in page.evaluate("axe.run({preload: false})")["violations"]:
+            found += [f"{scheme}: {rule['id']}: {node['html'][:200]}" for node in rule["nodes"]]
+    return found
+
+
+def overflow(page):
+    """The pixels by which the page is wider than its window."""
+    return page.evaluate("document.documentElement.scrollWidth - innerWidth")
