@@ -3,8 +3,7 @@
 - A letter is not always the headset's channel (EN2002c, EN2003a): `meetings.xml` says which is.
 - Meetings have three to five people, and EN2003a has labels for only two of its three.
 - IB4005 has no forced alignment, so its speech comes from its words, whose times swallow pauses.
-- The durations in `meetings.xml` can end before the speech does, and `participantRoles` runs on
-  after both.
+- The durations in `meetings.xml` can end before the speech does, as in ES2008b.
 - Sapru's clips are unsorted, and touch or overlap by a second.
 """
 
@@ -129,6 +128,7 @@ class Corpus:
                 speakers=[person.global_name for person in meeting.people],
                 labels=labels,
                 frames=partial(self.frames, meeting.id),
+                label_set=label_set,
             )
             for meeting in self.meetings.values()
             if (labels := self.labels(meeting.id, label_set))

@@ -6,6 +6,7 @@ from typing import Literal
 
 from srr.events import Label, Participant
 from srr.frames import Frames
+from srr.roles.model import Cast
 
 Kind = Literal["scenario", "natural", "own"]
 """AMI's acted design meetings, AMI's real ones, or a user's."""
@@ -23,5 +24,11 @@ class LabelledMeeting:
     """By participant id, in order of time. Not everyone need have one, and some may be Attacker."""
     frames: Callable[[], Iterator[Frames]]
     """The meeting from its start, afresh at each call, with a column for each participant."""
+    label_set: LabelSet = "sapru"
+    """Sapru's layout gives roles to clips; the 2011 paper's follows each person continuously."""
     has_audio: bool = False
     """The frames come from headsets through the front end, not from a timeline."""
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(formal_roles=tuple(person.formal_role for person in self.participants))

@@ -1,3 +1,122 @@
+"""`srr train` and `srr evaluate`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
+from typer import Option
+
+from srr.errors import SettingsError
 
 app = typer.Typer()
+
+_KINDS = ("scenario", "natural", "own")
+_PROTOCOLS = ("live", "clip", "2011")
+
+Folders = Annotated[
+    list[Path] | None,
+    Option(
+        "--data",
+        metavar="DIR",
+        help="The AMI corpus, or your own meetings: a CSV of labels beside each RTTM file or "
+        "recording. May be repeated. Without it, or as `ami`, what `srr ami fetch` got.",
+    ),
+]
+Kinds = Annotated[
+    list[str] | None,
+    Option("--kind", metavar="KIND", help="Only scenario, natural or own meetings."),
+]
+Audio = Annotated[
+    bool, Option("--audio/--no-audio", help="Use audio where there is any, or only timelines.")
+]
+Jobs = Annotated[
+    int | None, Option(metavar="N", min=1, max=256, help="Processes to use (one for each core).")
+]
+
+
+@app.command()
+def train(
+    data: Folders = None,
+    model: Annotated[
+        str, Option(metavar="NAME", help="The recipe: default, dbn1, dbn2 or dbn3.")
+    ] = "default",
+    labels: Annotated[
+        str | None,
+        Option(metavar="SET", help="sapru, or 2011 (participantRoles), which the dbn models use."),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="The model file to write (my-NAME.npz).")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace that file if it exists.")] = False,
+    kind: Kinds = None,
+    audio: Audio = True,
+    jobs: Jobs = None,
+) -> None:
+    """Train a role model on labelled meetings."""
+    from streamer.research.meetings import Data
+    from streamer.research.training import train_to_file
+
+    summary = train_to_file(
+        Data(data or [], audio=audio),
+        model,
+        labels=labels,
+        kinds=_chosen(kind, _KINDS, "--kind"),
+        out=out or Path(f"my-{model.lower()}.npz"),
+        force=force,
+        jobs=jobs or -1,
+    )
+    print(summary)
+
+
+@app.command()
+def evaluate(
+    data: Folders = None,
+    model: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME|FILE",
+            help="A recipe to cross-validate, or a model file to score. May be repeated. Without "
+            "it: default, and under the 2011 protocol that paper's models.",
+        ),
+    ] = None,
+    fixed: Annotated[
+        bool, Option("--fixed", help="Score the shipped model of that name, not its recipe.")
+    ] = False,
+    protocol: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only live, clip or 2011.")
+    ] = None,
+    kind: Kinds = None,
+    folds: Annotated[
+        int, Option(metavar="N", min=2, help="Speaker-disjoint folds for live and clip.")
+    ] = 5,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write results.json and predictions.csv here.")
+    ] = None,
+    json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+    audio: Audio = True,
+    jobs: Jobs = None,
+) -> None:
+    """Score a recipe by cross-validation, or a trained model as it is."""
+    from streamer.research import evaluating, printing
+    from streamer.research.meetings import Data
+
+    report = evaluating.evaluate(
+        Data(data or [], audio=audio),
+        model or [],
+        fixed=fixed,
+        protocols=_chosen(protocol, _PROTOCOLS, "--protocol"),
+        kinds=_chosen(kind, _KINDS, "--kind"),
+        folds=folds,
+        out=out,
+        jobs=jobs or -1,
+    )
+    typer.echo(report.json() if json else printing.as_text(report), nl=not json)
+
+
+def _chosen(given: Sequence[str] | None, choices: Sequence[str], option: str) -> list[Any]:
+    """All of the choices, or those given, by repeating the option or with commas."""
+    typed = [word.strip().lower() for text in given or choices for word in text.split(",")]
+    if wrong := [word for word in typed if word not in choices]:
+        raise SettingsError(f"{option} cannot be {wrong[0]!r}. Choose from {', '.join(choices)}.")
+    return [choice for choice in choices if choice in typed]

@@ -1,0 +1,1 @@
+"""Scores recipes and models against labelled meetings."""

@@ -1,0 +1,43 @@
+"""Scores a model that is already trained, and tells whether it has met the meetings before."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from srr.corpus.meeting import LabelledMeeting
+from srr.events import ModelInfo
+from srr.roles.model import RoleModel, judge
+from srr.training.targets import Answer, Clip, Protocol, clip_roles, seen, windows_on
+
+_AMI_SERIES = re.compile(r"((?:ES|IS|TS)[0-9]{4})[a-d]")  # its meetings have the same four people
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Fixed:
+    """Asked just as the analyser asks it."""
+
+    model: RoleModel
+
+    def study(self, meeting: LabelledMeeting, protocol: Protocol) -> dict[Clip, Answer]:
+        spans = {clip: seen(clip, protocol) for clip in clip_roles(meeting)}
+        p = {
+            span: judge(self.model, window, meeting.cast).p
+            for span, window in windows_on(meeting, spans.values())
+        }
+        return {clip: Answer(p[span], p[span].argmax(axis=1)) for clip, span in spans.items()}
+
+
+def familiar(
+    info: ModelInfo, meetings: Sequence[LabelledMeeting], speakers: Mapping[str, Sequence[str]]
+) -> tuple[list[str], list[str]]:
+    """The meetings that the model was trained on, and the others in which it meets a speaker again.
+
+    `speakers` says who is in each meeting, these and the model's, as far as that is known.
+    """
+
+    def marks(id: str) -> set[str]:
+        return {*speakers.get(id, ()), *_AMI_SERIES.findall(id)}
+
+    known = {mark for id in info.meetings for mark in marks(id)}
+    trained_on = [meeting.id for meeting in meetings if meeting.id in info.meetings]
+    return trained_on, [m.id for m in meetings if m.id not in trained_on and marks(m.id) & known]

@@ -1,0 +1,189 @@
+"""The three protocols: who counts, how meetings are split, and how figures are weighted.
+
+live   the minute up to each clip's end; everyone with a label counts
+clip   the clip itself; only those who speak in it count
+2011   a minute every 20 s, with its most frequent role; averaged over meetings
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, Literal
+
+import numpy as np
+from joblib import Parallel, delayed
+from msgspec import Struct
+
+from srr.clock import to_frames, to_seconds
+from srr.corpus.meeting import Kind, LabelledMeeting
+from srr.evaluation.fixed import Fixed, familiar
+from srr.evaluation.folds import Fold, Meetings, leaks, leave_one_out, speaker_folds, transfer_folds
+from srr.evaluation.scores import Prediction, Scores, score
+from srr.training.recipes import Progress, Recipe, quietly
+from srr.training.targets import UNLABELLED, Answer, Clip, Protocol, clip_roles
+
+System = Recipe | Fixed
+Split = Literal["clean", "leaking", "transfer", "fixed"]
+_Answers = dict[str, dict[Clip, Answer]]
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    """One model, under one protocol, on one kind of meeting."""
+
+    model: str
+    protocol: Protocol
+    kind: Kind
+    split: Split
+    """Speaker-disjoint folds; the paper's, which are not; trained on scenario; or not trained."""
+    weighting: Literal["person", "talk"]
+    folds: int
+    meetings: list[str]
+    with_audio: int
+    trained_on: list[str]
+    """Scored meetings that the model was trained on."""
+    shared_speakers: list[str]
+    """Other scored meetings, with a speaker whom the model was trained on."""
+    count: int
+    scores: Scores
+
+
+@dataclass(frozen=True, slots=True)
+class _Read:
+    """What one reading of a meeting gives."""
+
+    questions: list[Prediction]
+    """Everyone with a label, yet to be answered."""
+    studies: dict[tuple[str, Protocol], Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """Results come with their predictions; the two weightings of a result share theirs."""
+
+    meetings: Meetings
+    kinds: Sequence[Kind]
+    folds: int = 5
+    speakers: Mapping[str, Sequence[str]] | None = None
+    """Who is in meetings that are not among these, to tell whom a fixed model has met."""
+    jobs: int = 1
+    progress: Progress = quietly
+
+    def run(
+        self, systems: Mapping[str, System], protocols: Sequence[Protocol]
+    ) -> Iterator[tuple[Result, list[Prediction]]]:
+        """Whatever the meetings allow: cross-validation needs two groups of speakers."""
+        calls = [delayed(_read)(meeting, systems, protocols) for meeting in self.meetings]
+        ids = [meeting.id for meeting in self.meetings]
+        read = dict(zip(ids, self._all(calls, "Reading meetings"), strict=True))
+        for protocol in protocols:
+            for name, system in systems.items():
+                studies = {id: read[id].studies[name, protocol] for id in ids}
+                for kind, split, folds, answers in self._answers(name, system, protocol, studies):
+                    predictions = [
+                        _answered(question, answers[id], self._meeting(id))
+                        for id in sorted(answers)
+                        for question in read[id].questions
+                        if question.talk or protocol != "clip"
+                    ]
+                    yield from self._results(
+                        name, system, protocol, kind, split, folds, predictions
+                    )
+
+    def _answers(
+        self, name: str, system: System, protocol: Protocol, studies: dict[str, Any]
+    ) -> Iterator[tuple[Kind, Split, list[Fold], _Answers]]:
+        for kind in self.kinds:
+            tested = [meeting for meeting in self.meetings if meeting.kind == kind]
+            if isinstance(system, Fixed):
+                yield kind, "fixed", [], {meeting.id: studies[meeting.id] for meeting in tested}
+                continue
+            done: dict[Fold, _Answers] = {}
+            for split, folds in self._splits(tested, protocol).items():
+                if folds and all(fold.train for fold in folds):
+                    new = [fold for fold in folds if fold not in done]
+                    calls = [delayed(_fit_and_predict)(system, studies, fold) for fold in new]
+                    done |= zip(new, self._all(calls, f"{name}, {protocol}, {kind}"), strict=True)
+                    yield kind, split, folds, {id: done[f][id] for f in folds for id in f.test}
+
+    def _splits(self, tested: Meetings, protocol: Protocol) -> dict[Split, list[Fold]]:
+        scenario = [meeting for meeting in self.meetings if meeting.kind == "scenario"]
+        if protocol == "2011":
+            clean, papers = speaker_folds(tested, len(tested)), leave_one_out(tested)
+            return {"leaking": papers if leaks(papers, tested) else [], "clean": clean}
+        if tested and tested[0].kind == "natural" and scenario:
+            return {"transfer": transfer_folds(scenario, tested)}
+        return {"clean": speaker_folds(tested, self.folds)}
+
+    def _results(
+        self,
+        name: str,
+        system: System,
+        protocol: Protocol,
+        kind: Kind,
+        split: Split,
+        folds: list[Fold],
+        predictions: list[Prediction],
+    ) -> Iterator[tuple[Result, list[Prediction]]]:
+        scored = [self._meeting(id) for id, _ in groupby(row.meeting for row in predictions)]
+        trained_on, shared = [], leaks(folds, self.meetings)
+        if isinstance(system, Fixed):
+            others = {**(self.speakers or {}), **{m.id: m.speakers for m in self.meetings}}
+            trained_on, shared = familiar(system.model.info, scored, others)
+        for by_talk in (False, True) if protocol == "2011" else (False,):
+            if count := sum(bool(row.talk) or not by_talk for row in predictions):
+                result = Result(
+                    model=name,
+                    protocol=protocol,
+                    kind=kind,
+                    split=split,
+                    weighting="talk" if by_talk else "person",
+                    folds=len(folds),
+                    meetings=[meeting.id for meeting in scored],
+                    with_audio=sum(meeting.has_audio for meeting in scored),
+                    trained_on=trained_on,
+                    shared_speakers=shared,
+                    count=count,
+                    scores=score(predictions, by_talk=by_talk, by_meeting=protocol == "2011"),
+                )
+                yield result, predictions
+
+    def _meeting(self, id: str) -> LabelledMeeting:
+        return next(meeting for meeting in self.meetings if meeting.id == id)
+
+    def _all(self, calls: list[Any], description: str) -> list[Any]:
+        results = Parallel(self.jobs, return_as="generator")(calls)
+        return list(self.progress(results, len(calls), description))
+
+
+def _read(
+    meeting: LabelledMeeting, systems: Mapping[str, System], protocols: Sequence[Protocol]
+) -> _Read:
+    blocks = list(meeting.frames())  # so that audio goes through the front end only once
+    meeting = replace(meeting, frames=blocks.__iter__)
+    speech = np.concatenate([block.speech for block in blocks])
+    questions = []
+    for (start, end), roles in clip_roles(meeting).items():
+        talk = speech[to_frames(start) : to_frames(end)].sum(axis=0).tolist()
+        questions += [
+            Prediction(meeting.id, start, end, person.id, to_seconds(frames), role, UNLABELLED, ())
+            for person, frames, role in zip(meeting.participants, talk, roles.tolist(), strict=True)
+            if role != UNLABELLED
+        ]
+    # The 2011 models share one study.
+    ways = {system.study for system in systems.values()}
+    made = {(way, protocol): way(meeting, protocol) for way in ways for protocol in protocols}
+    studies = {(name, p): made[s.study, p] for name, s in systems.items() for p in protocols}
+    return _Read(questions, studies)
+
+
+def _fit_and_predict(recipe: Recipe, studies: Mapping[str, Any], fold: Fold) -> _Answers:
+    model = recipe.fit([studies[id] for id in fold.train], name="fold", labels="")
+    return {id: recipe.predict(model, studies[id]) for id in fold.test}
+
+
+def _answered(
+    question: Prediction, answers: dict[Clip, Answer], meeting: LabelledMeeting
+) -> Prediction:
+    p, roles = answers[question.start, question.end]
+    person = [participant.id for participant in meeting.participants].index(question.participant)
+    return question._replace(role=int(roles[person]), p=tuple(p[person].tolist()))

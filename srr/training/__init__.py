@@ -1,0 +1,1 @@
+"""From labelled meetings to models."""

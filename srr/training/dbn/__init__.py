@@ -1,0 +1,1 @@
+"""Trains the 2011 models."""

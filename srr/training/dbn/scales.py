@@ -1,0 +1,54 @@
+"""Tunes the factors that bring the streams of a 2011 model into comparable ranges."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from srr.frames import Floats
+from srr.roles.dbn.floor import Floor, Ints
+from srr.roles.dbn.parameters import Parameters
+from srr.roles.dbn.search import Factors, mappings
+from srr.training.targets import UNLABELLED
+
+MAX_HOLDERS = 5
+"""Windows with more floor-holders have too many mappings to keep, and are left out of tuning."""
+MAX_SCALE = 5.0
+
+
+def tune(parameters: Parameters, windows: Iterable[tuple[Floor, Ints]]) -> Floats:
+    """The scales that give the windows' labelled roles the highest mean log-posterior.
+
+    A stream whose scale is 0 stays out.
+    """
+    usable = [(floor, roles) for floor, roles in windows if 0 < len(floor.holders) <= MAX_HOLDERS]
+    usable.sort(key=lambda window: len(window[0].holders))
+    groups = [
+        tuple(map(np.array, zip(*(_table(parameters, *window) for window in group), strict=True)))
+        for _, group in groupby(usable, key=lambda window: len(window[0].holders))
+    ]
+    count = max(sum(len(floor.holders) for floor, _ in usable), 1)
+
+    def loss(scales: Floats) -> tuple[float, Floats]:
+        total, gradient = 0.0, np.zeros_like(scales)
+        for scores, right in groups:
+            p = softmax(scores @ scales, axis=1)
+            p_right = np.einsum("wm,whm->wh", p, right) + 1e-12
+            pull = np.einsum("wh,whm->wm", 1 / p_right, right) - right.shape[1]
+            total -= np.log(p_right).sum()
+            gradient -= np.einsum("wm,wms->s", p * pull, scores)
+        return total / count, gradient / count
+
+    used = parameters.scales > 0
+    bounds = [(0, MAX_SCALE * on) for on in used]
+    return np.asarray(minimize(loss, 0.1 * used, jac=True, bounds=bounds, method="L-BFGS-B").x)
+
+
+def _table(parameters: Parameters, floor: Floor, roles: Ints) -> tuple[Floats, Floats]:
+    """Each mapping's score in each stream, and for each holder the mappings that have them right."""
+    found = [mappings(Factors.gather(floor, scores)) for scores in parameters.streams(floor)]
+    labelled = roles[floor.holders, None]
+    right = (labelled == found[0][0].T) | (labelled == UNLABELLED)
+    return np.column_stack([scores for _, scores, _ in found]), right.astype(np.float64)

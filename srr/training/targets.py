@@ -1,0 +1,98 @@
+"""What a model is asked of a labelled meeting: the clips, their roles, and the windows on them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srr.clock import to_frames
+from srr.corpus.meeting import LabelledMeeting
+from srr.events import ROLES, Label
+from srr.frames import Floats
+from srr.turns.conversation import windows
+from srr.turns.window import Window
+
+Protocol = Literal["live", "clip", "2011"]
+Clip = tuple[float, float]
+"""A start and an end, in seconds."""
+
+UNLABELLED = -1
+"""In place of a role: there is no label, or it is Attacker."""
+MINUTE = 60.0
+HOP = 20.0
+
+
+class Answer(NamedTuple):
+    """What a model says of one clip."""
+
+    p: Floats
+    """Shaped (people, roles)."""
+    roles: NDArray[np.int64]
+
+
+class RoleTrack:
+    """Everyone's labelled role at each moment of a meeting."""
+
+    def __init__(self, meeting: LabelledMeeting) -> None:
+        self._ids = [person.id for person in meeting.participants]
+        labels = meeting.labels
+        self._person = np.array([self._ids.index(label.participant) for label in labels])
+        self._role = np.array([role_index(label) % (len(ROLES) + 1) for label in labels])
+        self._start, self._end = np.array([(label.start, label.end) for label in labels]).T
+        self.end = float(self._end.max())
+
+    def most_frequent(self, start: float, end: float) -> NDArray[np.int64]:
+        """The role that each person has for longest between these seconds."""
+        shared = (np.minimum(self._end, end) - np.maximum(self._start, start)).clip(0)
+        time = np.zeros((len(self._ids), len(ROLES) + 1))  # the last is Attacker
+        np.add.at(time, (self._person, self._role), shared)
+        roles = time.round(6).argmax(axis=1)
+        return np.where(time.any(axis=1) & (roles < len(ROLES)), roles, UNLABELLED)
+
+
+def role_index(label: Label) -> int:
+    return ROLES.index(label.role) if label.role in ROLES else UNLABELLED
+
+
+def in_clips(meeting: LabelledMeeting, length: float = MINUTE) -> LabelledMeeting:
+    """Continuous labels as clips: the most frequent role in `length` seconds, every 20 s."""
+    if meeting.label_set == "sapru":
+        return meeting
+    track = RoleTrack(meeting)
+    labels = [
+        Label(person.id, end - length, end, ROLES[role])
+        for end in np.arange(length, track.end + 1e-6, HOP).tolist()
+        for person, role in zip(
+            meeting.participants, track.most_frequent(end - length, end), strict=True
+        )
+        if role != UNLABELLED
+    ]
+    return replace(meeting, labels=labels, label_set="sapru")
+
+
+def clip_roles(meeting: LabelledMeeting) -> dict[Clip, NDArray[np.int64]]:
+    """Each clip's role for each person, in order of time."""
+    ids = [person.id for person in meeting.participants]
+    clips: dict[Clip, NDArray[np.int64]] = {}
+    for label in in_clips(meeting).labels:
+        roles = clips.setdefault((label.start, label.end), np.full(len(ids), UNLABELLED))
+        roles[ids.index(label.participant)] = role_index(label)
+    return dict(sorted(clips.items()))
+
+
+def seen(clip: Clip, protocol: Protocol) -> Clip:
+    """The window on which a clip is judged."""
+    return (max(clip[1] - MINUTE, 0), clip[1]) if protocol == "live" else clip
+
+
+def windows_on(meeting: LabelledMeeting, spans: Iterable[Clip]) -> Iterator[tuple[Clip, Window]]:
+    """The analyser's window on each span, in order of ending, from one pass over the meeting."""
+    ordered: Sequence[Clip] = sorted(set(spans), key=lambda span: span[::-1])
+    longest = max((to_frames(end) - to_frames(start) for start, end in ordered), default=1)
+    ends = [to_frames(end) for _, end in ordered]
+    for span, window in zip(ordered, windows(meeting.frames(), ends, window=longest), strict=True):
+        start = to_frames(span[0])
+        ended = tuple(turn for turn in window.ended if turn.end > start)
+        yield span, replace(window, start=start, ended=ended)

@@ -1,0 +1,1 @@
+"""Finds labelled meetings on disk, and trains and scores models from the command line."""

@@ -1,0 +1,111 @@
+"""An evaluation as text."""
+
+from collections.abc import Iterator, Sequence
+
+from srr.evaluation.paper import PARTS, Cell
+from srr.evaluation.protocols import Result
+from srr.evaluation.scores import Figure
+from srr.events import ROLES
+from streamer.research.evaluating import Report
+
+_MOST_NAMED = 6
+_WEIGHTINGS = {"person": "per person and window", "talk": "by talk time"}
+
+
+def as_text(report: Report) -> str:
+    """The streams of Model 1 show only in the paper's tables."""
+    parts = [_result(result) for result in report.results if result.model not in PARTS]
+    if report.paper:
+        parts += [_paper(report, table) for table in (1, 2)]
+        parts.append(_paper_notes(report.paper))
+    parts.append(iter(["Intervals are 95%, from resampling meetings."]))
+    parts += [iter([f"Not scored under {reason}"]) for reason in report.skipped]
+    return "\n\n".join("\n".join(lines) for lines in parts)
+
+
+def _result(result: Result) -> Iterator[str]:
+    scores, folds = result.scores, result.folds
+    split = {
+        "clean": f"its recipe cross-validated in {folds} speaker-disjoint folds",
+        "leaking": f"its recipe in the paper's {folds} folds, which are LEAKING",
+        "transfer": "its recipe trained on scenario meetings with other speakers",
+        "fixed": "the model as it is",
+    }[result.split]
+    weighting = f", {_WEIGHTINGS[result.weighting]}" if result.protocol == "2011" else ""
+    yield f"{result.model}: {result.protocol} protocol, {result.kind} meetings{weighting}"
+    yield (
+        f"  {result.count} labels in {len(result.meetings)} meetings "
+        f"({result.with_audio or 'none'} with audio); {split}"
+    )
+    if result.trained_on:
+        yield f"  Not a fair test: it was trained on {_some(result.trained_on)}."
+    if result.shared_speakers:
+        yield f"  Not a fair test: it was trained on speakers of {_some(result.shared_speakers)}."
+    yield from _columns(
+        [
+            ["accuracy", _percent(scores.accuracy)],
+            ["UAR", _percent(scores.uar)],
+            ["always Neutral", _percent(scores.always_neutral)],
+            ["calibration error", _figure(scores.calibration_error, ".3f")],
+        ],
+        left=2,
+    )
+    rows = [
+        [
+            role,
+            *(f"{n:.0f}" for n in scores.confusion[role].values()),
+            _percent(scores.recall[role]),
+        ]
+        for role in ROLES
+    ]
+    yield from _columns([["label \\ estimate", *ROLES, "recall"], *rows])
+
+
+def _paper(report: Report, table: int) -> Iterator[str]:
+    folds = {r.split: r.folds for r in report.results if r.model in PARTS}
+    cells = [cell for cell in report.paper if cell.table == table]
+    ways = [(split, weighting) for weighting in _WEIGHTINGS for split in folds]
+    rows = [
+        ["", "", *(f"{folds[split]} {split}" for split, _ in ways)],
+        ["", "paper", *(f"by {weighting}" for _, weighting in ways)],
+    ]
+    for cell in cells:
+        name = cell.system if table == 1 else f"{cell.system}, {cell.role or 'total'}"
+        ours = [cell.ours[split].get(weighting) for split, weighting in ways]
+        mark = "*" if cell.needs_audio else " "
+        figures = ["- " if value is None else f"{value:.2f}{mark}" for value in ours]
+        rows.append([name, f"{cell.paper:.2f}", *figures])
+    yield f"Table {table} of Valente and Vinciarelli (2011), beside our folds"
+    yield from _columns(rows)
+
+
+def _paper_notes(cells: Sequence[Cell]) -> Iterator[str]:
+    if any(cell.needs_audio for cell in cells):
+        yield "* Needs audio: the paper's figure uses pitch and energy, and ours lacks them."
+    yield "The paper does not say how it weights its accuracy, so no column is claimed to match it."
+
+
+def _percent(figure: Figure | None) -> str:
+    return _figure(figure, ".1%") if figure else "no labels"
+
+
+def _figure(figure: Figure, style: str) -> str:
+    interval = (
+        " ({:{style}} to {:{style}})".format(*figure.interval, style=style)
+        if figure.interval
+        else ""
+    )
+    return f"{figure.value:{style}}{interval}"
+
+
+def _some(ids: Sequence[str]) -> str:
+    more = f" and {len(ids) - _MOST_NAMED} more" if len(ids) > _MOST_NAMED else ""
+    return ", ".join(ids[:_MOST_NAMED]) + more
+
+
+def _columns(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:
+    """Rows in line, the first `left` columns to the left and the rest to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (f"{cell:{'<' if i < left else '>'}{widths[i]}}" for i, cell in enumerate(row))
+        yield f"  {'  '.join(cells)}".rstrip()
