@@ -4,6 +4,7 @@
 - Meetings have three to five people, and EN2003a has labels for only two of its three.
 - IB4005 has no forced alignment, so its speech comes from its words, whose times swallow pauses.
 - The durations in `meetings.xml` can end before the speech does, as in ES2008b.
+- One of ES2008d's `participantRoles` ends at 20465 s, hours after the meeting.
 - Sapru's clips are unsorted, and touch or overlap by a second.
 """
 
@@ -114,7 +115,8 @@ class Corpus:
         else:
             for letter in letters:
                 file = self.folder / MANUAL / "participantRoles" / f"{meeting.id}.{letter}.role.xml"
-                labels += _read_xml(file, "role", partial(_role, letter)) if file.is_file() else []
+                read_role = partial(_role, letter, meeting.duration)
+                labels += _read_xml(file, "role", read_role) if file.is_file() else []
         labels = [label for label in labels if label.end > label.start]
         return sorted(labels, key=lambda label: (label.start, label.end, label.participant))
 
@@ -177,6 +179,6 @@ def _word(letter: str, element: ElementTree.Element) -> Span | None:
     return Span(letter, float(start), within_limit(float(end)), count_syllables(element.text))
 
 
-def _role(letter: str, element: ElementTree.Element) -> Label:
+def _role(letter: str, duration: float, element: ElementTree.Element) -> Label:
     start, end = (seconds(element.attrib[name]) for name in ("starttime", "endtime"))
-    return Label(letter, start, end, element.attrib["type"].lower())
+    return Label(letter, start, min(end, duration), element.attrib["type"].lower())

@@ -125,7 +125,8 @@ class Evaluation:
         predictions: list[Prediction],
     ) -> Iterator[tuple[Result, list[Prediction]]]:
         scored = [self._meeting(id) for id, _ in groupby(row.meeting for row in predictions)]
-        trained_on, shared = [], leaks(folds, self.meetings)
+        trained_on: list[str] = []
+        shared = leaks(folds, self.meetings)
         if isinstance(system, Fixed):
             others = {**(self.speakers or {}), **{m.id: m.speakers for m in self.meetings}}
             trained_on, shared = familiar(system.model.info, scored, others)

@@ -64,7 +64,7 @@ def score(predictions: Sequence[Prediction], *, by_talk: bool, by_meeting: bool)
     draws = np.random.default_rng(0).multinomial(meetings, [1 / meetings] * meetings, RESAMPLES)
     draws = np.vstack([np.ones(meetings), draws[: RESAMPLES * (meetings > 1)]])
     if by_meeting:
-        draws /= confusion.sum(axis=(1, 2))
+        draws = draws / confusion.sum(axis=(1, 2))
     drawn = np.tensordot(draws, confusion, axes=1)
     labelled, right = drawn.sum(axis=2), drawn.diagonal(axis1=1, axis2=2)
     total, recall = labelled.sum(axis=1), right / np.where(labelled > 0, labelled, np.nan)

@@ -107,7 +107,7 @@ class Data:
                     yield _own_meeting(id, labels, file, source)
 
     def _source_of(self, id: str, labels: Path, tree: Sequence[Path], *, alone: bool) -> str:
-        """What has the label file's name or the meeting's: beside it if possible, and audio first."""
+        """What has the label file's name or the meeting's: the nearest, and audio first."""
         names = {id.casefold(), labels.stem.casefold()}
         sources = []
         for path in tree:
@@ -159,8 +159,8 @@ def _own_meeting(id: str, labels: list[Label], file: Path, source_name: str) -> 
         people, duration, has_audio = list(source.participants), source.duration, source.audible
     if duration is not None and labels[-1].start > duration + MINUTE:
         raise InputError(
-            f"{file} has a clip at {labels[-1].start:g} s, and {source_name} ends at {duration:g} s. "
-            "Check that they are the same meeting, and that the times are in seconds."
+            f"{file} has a clip at {labels[-1].start:g} s, and {source_name} ends at "
+            f"{duration:g} s. Check that they are the same meeting, and that the times are in seconds."
         )
     ids = {who: _participant(people, who, file) for who in {x.participant for x in labels}}
     names = [person.name.casefold() for person in people]

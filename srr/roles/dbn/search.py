@@ -21,7 +21,7 @@ class Factors:
     alone: Floats
     """[holder, role]: the first turn, and turns that follow their own."""
     pairs: Floats
-    """[holder, other, other's role, holder's role]: the turns that pass between them, either way."""
+    """[holder, other, other's role, holder's role]: the turns passed between them, either way."""
 
     @classmethod
     def gather(cls, floor: Floor, scores: Floats) -> "Factors":
@@ -47,9 +47,9 @@ class Factors:
 def mappings(factors: Factors) -> tuple[Ints, Floats, Floats]:
     """Mappings shaped (mappings, holders), their log-likelihoods, and their log-weights in a sum.
 
-    Holders join one at a time. Past `EXHAUSTIVE` the list is thinned by priority sampling (Duffield,
-    Lund and Thorup): likely mappings stay, and a sample of the rest carries the weight of them all,
-    so that posteriors are not made too sure, as they are by a plain beam.
+    Holders join one at a time. Past `EXHAUSTIVE` the list is thinned by priority sampling: likely
+    mappings stay, and a sample of the rest carries the weight of them all, so that posteriors are
+    not made too sure, as they are by a plain beam.
     """
     width = len(ROLES) ** (EXHAUSTIVE - 1)
     roles, scores, weights = np.zeros((1, 0), np.int64), np.zeros(1), np.zeros(1)

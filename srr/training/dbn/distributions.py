@@ -54,7 +54,7 @@ def mixture(z: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def adapt(z: Floats, weights: Floats, means: Floats, variances: Floats) -> tuple[Floats, Floats]:
-    """Weights and means moved towards these turns by MAP adaptation (Reynolds et al., 2000)."""
+    """Weights and means moved towards these turns by MAP adaptation."""
     z = z[~np.isnan(z).all(axis=1)]
     belongs = _belonging(z, weights, means, variances)
     count = belongs.sum(axis=0)

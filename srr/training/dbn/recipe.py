@@ -88,7 +88,7 @@ class DbnRecipe:
         return answers
 
     def _transitions(self, turns: _Turns) -> Floats:
-        """Unigram, then bigram, then given the formal role: each smoothed towards the one before."""
+        """Unigram, then bigram, then given the formal role: each smoothed towards the last."""
         table = np.tile(role_shares(turns.role, _EVEN), (NO_FORMAL_ROLE + 1, CONTEXTS, 1))
         if self.bigram:
             for context in range(NO_CONTEXT):

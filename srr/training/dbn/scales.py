@@ -47,7 +47,7 @@ def tune(parameters: Parameters, windows: Iterable[tuple[Floor, Ints]]) -> Float
 
 
 def _table(parameters: Parameters, floor: Floor, roles: Ints) -> tuple[Floats, Floats]:
-    """Each mapping's score in each stream, and for each holder the mappings that have them right."""
+    """Each mapping's score in each stream, and for each holder the mappings that are right."""
     found = [mappings(Factors.gather(floor, scores)) for scores in parameters.streams(floor)]
     labelled = roles[floor.holders, None]
     right = (labelled == found[0][0].T) | (labelled == UNLABELLED)
