@@ -58,9 +58,16 @@ def load_settings(config: Path | None = None, **options: Any) -> Settings:
     An option inside a section is given as a mapping: `server={"port": 8000}`.
     """
     values = typed_input.read_file(config, Settings) if config else {}
+    if config:
+        _find_beside(config, values, "model")
+        _find_beside(config, values.get("server", {}), "certificate", "key")
     for key, value in typed_input.read_options(options, Settings).items():
         values[key] = values.get(key, {}) | value if isinstance(value, Mapping) else value
-    if config and options.get("model") is None and "model" in values:
-        beside = config.parent / Path(values["model"]).expanduser()
-        values["model"] = str(beside) if beside.is_file() else values["model"]
     return typed_input.build(values, Settings, config)
+
+
+def _find_beside(config: Path, section: dict[str, Any], *keys: str) -> None:
+    """Files that a settings file names are looked for from its own folder first."""
+    for key in section.keys() & keys:
+        if (path := config.parent / Path(section[key]).expanduser()).is_file():
+            section[key] = str(path.resolve())

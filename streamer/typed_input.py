@@ -66,7 +66,7 @@ def read_options(options: Mapping[str, Any], schema: type[msgspec.Struct]) -> di
 def build(values: Mapping[str, Any], schema: type[S], path: Path | None) -> S:
     """The settings, checked against each other."""
     try:
-        return msgspec.convert(values, schema, dec_hook=lambda kind, value: kind(value))
+        return msgspec.convert(values, schema)
     except msgspec.ValidationError as error:
         problem = re.sub(r" - at `\$\.?(.*)`", r" (in \1)", str(error)).rstrip(".")
         raise SettingsError(f"{path or 'The options'}: {problem}.") from None
