@@ -25,6 +25,7 @@ def real_minute(data):
 
 @pytest.fixture(autouse=True)
 def away_from_users_files(tmp_path, monkeypatch):
-    """No test, and no command that it starts, touches the user's cache or meetings."""
+    """No test, and no command that it starts, touches the user's files or the network."""
     monkeypatch.setenv("SRR_CACHE", str(tmp_path / "srr-cache"))
     monkeypatch.setenv("SRR_MEETINGS", str(tmp_path / "srr-meetings"))
+    monkeypatch.setenv("SRR_AMI_MIRROR", "no-mirror")
