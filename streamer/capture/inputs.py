@@ -10,8 +10,9 @@ from srr.errors import DeviceError
 
 _CARD = re.compile(r" \((?:plug)?hw:\d+,\d+\)$")
 _PORT = re.compile(r"(?<=\()\d+- ")
-_ALIASES = {"default", "sysdefault", "pulse", "pipewire", "jack", "dsnoop", "oss"}
+_ALIASES = {"default", "sysdefault", "pulse", "pipewire", "jack", "oss"}
 _EFFECTS = {"lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "a52"}
+_BUILT_IN = re.compile(r"array|built-in|internal|dmic|macbook|imac|webcam|camera", re.IGNORECASE)
 _ANY_WIDTH = 32
 """ALSA's virtual devices claim 32 channels or more, whatever is behind them."""
 
@@ -33,6 +34,11 @@ class Input:
     def is_alias(self) -> bool:
         """Whether it stands for whichever device the system has chosen."""
         return self.name in _ALIASES
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether its name says that it is a computer's or a camera's own microphone."""
+        return bool(_BUILT_IN.search(self.name))
 
 
 def from_portaudio(
@@ -81,10 +87,18 @@ def model(name: str) -> str:
     return _PORT.sub("", _CARD.sub("", name))
 
 
+def require_any(inputs: Sequence[Input]) -> Sequence[Input]:
+    if not inputs:
+        raise DeviceError(
+            "No audio input was found. Plug the microphones in and close any program that holds "
+            "them, or try `srr demo`, which needs none."
+        )
+    return inputs
+
+
 def find(inputs: Sequence[Input], typed: str | None) -> Input:
     """The input with this name, or part of a name, in any letter case; None is the default."""
-    if not inputs:
-        raise DeviceError("This machine has no audio input. Plug the microphones in and try again.")
+    require_any(inputs)
     if typed is None:
         if default := next((each for each in inputs if each.is_default), None):
             return default

@@ -37,10 +37,11 @@ def width(samples: Samples) -> int:
         filled = level[fillers].max() > 0.1 * level[:count].max() or not level[count:].any()
         if filled and not own[count:].any():
             return count
-    return samples.shape[1]
+    return len(own)
 
 
 def is_one_spot(samples: Samples) -> bool:
     """Whether the channels all hear much the same, as the microphones in a laptop's lid do."""
     heard = samples[:, samples.std(axis=0) > 0]
-    return heard.shape[1] > 1 and bool(np.median(np.abs(np.corrcoef(heard.T)[0, 1:])) > 0.7)
+    with_first = np.atleast_2d(np.corrcoef(heard.T))[0, 1:]
+    return bool(len(with_first) and np.median(np.abs(with_first)) > 0.7)

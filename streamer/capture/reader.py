@@ -23,7 +23,8 @@ HEADER = struct.Struct("<?dI")
 """Before each message: whether it is audio (float32) or JSON, its time, and its length in bytes."""
 
 PACKET_SECONDS = 0.05
-_BUFFER_SECONDS = 0.1
+# ALSA and WASAPI take this as room to spare, but Core Audio as the time between its deliveries.
+_BUFFER_SECONDS = 0.025 if sys.platform == "darwin" else 0.1
 _BACKLOG_PACKETS = 20
 _WATCH_SECONDS = 0.25
 
@@ -49,13 +50,19 @@ def _send(out: BinaryIO, content: bytes | dict[str, Any], stamp: float = 0.0) ->
 def _capture(out: BinaryIO, request: dict[str, Any]) -> None:
     import sounddevice
 
+    form = request["form"] | {"dtype": "float32"}
+    size = 4 * form["channels"] * round(form["samplerate"] * PACKET_SECONDS * 0.9)
+    gathered = bytearray()
     packets: queue.Queue[tuple[bytes, float]] = queue.Queue(_BACKLOG_PACKETS)
 
     def enqueue(data: Any, *_: Any) -> None:
         # PortAudio's own timestamps are zero under some host APIs, and its overflow flag does not
         # say how much was lost. The time of arrival tells both.
-        with suppress(queue.Full):
-            packets.put_nowait((bytes(data), now()))
+        gathered.extend(data)
+        if len(gathered) >= size:
+            with suppress(queue.Full):
+                packets.put_nowait((bytes(gathered), now()))
+            gathered.clear()
 
     def present() -> bool:
         try:
@@ -64,10 +71,9 @@ def _capture(out: BinaryIO, request: dict[str, Any]) -> None:
             return False
         return True
 
-    form = request["form"] | {"dtype": "float32"}
-    size = round(form["samplerate"] * PACKET_SECONDS)
+    # With a fixed block size PortAudio would hold samples back, and blur their time of arrival.
     with sounddevice.RawInputStream(
-        **form, blocksize=size, latency=_BUFFER_SECONDS, callback=enqueue
+        **form, blocksize=0, latency=_BUFFER_SECONDS, callback=enqueue
     ) as stream:
         # When its device goes, a sound server moves the stream to another microphone and says
         # nothing. Only trying the name again shows it, and only where it can be opened twice.

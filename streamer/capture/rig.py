@@ -81,7 +81,7 @@ class Rig:
             feed.lane.add(stamp - start, samples.take(feed.channels, axis=1))
         if packets and feed.has_twin:
             feed.recent = packets[-1].samples.tobytes()
-        # Counted in turns of this loop, so that time in which srr itself slept is not held against it.
+        # Counted in turns of this loop, so that time in which srr itself slept does not count.
         feed.starved = 0.0 if packets else feed.starved + seconds
         if (feed.stream.ended or feed.starved > _STALLED_SECONDS) and not self._closed.is_set():
             feed.stream.close()
@@ -128,7 +128,7 @@ class Rig:
                 stream.close()
 
     def _is_in_use(self, stream: Stream) -> bool:
-        """Whether this is a twin that someone else is wearing: then it gives the very same samples."""
+        """Whether someone else may be wearing this twin: it gives their very samples, or none."""
         self._closed.wait(_COMPARE_SECONDS)
         others = [
             feed.found.peek().tobytes() if feed.found else feed.recent for feed in self._feeds

@@ -1,6 +1,7 @@
-"""Dead microphones. A live one always hisses a little, so exact zeros mean that nothing is heard."""
+"""Dead microphones. A live one always hisses a little, so exact zeros mean nothing is heard."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -40,7 +41,7 @@ class DeadChannels:
                 died[:] = True
                 yield notices.all_dead(self._people)
             else:
-                yield notices.dead([self._people[i] for i in np.flatnonzero(died)])
+                yield notices.dead(list(compress(self._people, died)))
             self._next_notice[died] = self._position + _REMIND_AFTER
         self._dead = dead
         yield np.where(dead, np.float32(np.nan), block) if dead.any() else block

@@ -1,6 +1,5 @@
 """From the settings to open devices: who is on which channel of which."""
 
-import re
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -16,7 +15,6 @@ from streamer.capture.stream import PERMISSION, Stream
 
 _LISTEN_SECONDS = 0.4
 _GIVE_UP_SECONDS = 3.0
-_BUILT_IN = re.compile(r"array|built-in|internal|dmic|macbook|imac|cam", re.IGNORECASE)
 _GUIDE = "or run `srr devices --check`"
 
 
@@ -37,21 +35,31 @@ def connect(settings: CaptureSettings) -> list[Seat]:
         devices = [find(first.inputs, name) for name in settings.device]
         devices = devices or [find(first.inputs, None)]
         pairs = _pair(devices, settings.channels)
-        streams: dict[Input, Stream] = {}
-        for device in dict.fromkeys(devices):
-            # One at a time: to list ALSA's devices, PortAudio holds each for a moment.
-            streams[device] = Stream() if streams else first
-            on_failure.callback(streams[device].close)
-        for device, stream in streams.items():
-            highest = max((channel for on, channel in pairs if on == device), default=1)
-            stream.open(find(stream.inputs, device.label), highest)
-        for stream in streams.values():
+        highest = max(settings.channels, default=1)
+        streams = start(list(dict.fromkeys(devices)), on_failure, first, highest)
+        for stream in streams:
             stream.wait()
-        seats = [Seat(streams[device], channel) for device, channel in pairs]
-        seats = seats or _guess(list(streams.values()), named=bool(settings.device))
+        stream_of = dict(zip(dict.fromkeys(devices), streams, strict=True))
+        seats = [Seat(stream_of[device], channel) for device, channel in pairs]
+        seats = seats or _guess(streams, named=bool(settings.device))
         _check_count(seats, given=bool(pairs))
         on_failure.pop_all()
         return seats
+
+
+def start(
+    devices: Sequence[Input], cleanup: ExitStack, first: Stream | None = None, highest: int = 1
+) -> list[Stream]:
+    """An opening stream for each device. `first` is one to use up; `cleanup` closes the rest."""
+    streams = [first] if first else []
+    while len(streams) < len(devices):
+        # One at a time, and before any opens: PortAudio holds each ALSA device to list it, and
+        # leaves out those that are held.
+        streams.append(Stream())
+        cleanup.callback(streams[-1].close)
+    for device, stream in zip(devices, streams, strict=True):
+        stream.open(find(stream.inputs, device.label), highest)
+    return streams
 
 
 def describe(seats: Sequence[Seat]) -> str:
@@ -71,7 +79,7 @@ def listen(streams: Sequence[Stream]) -> list[Samples | None]:
     for stream in streams:
         while not layout.has_sound(stream.peek()) and reader.now() < deadline:
             time.sleep(reader.PACKET_SECONDS * 2)
-    time.sleep(_LISTEN_SECONDS)
+    time.sleep(_LISTEN_SECONDS if streams else 0)
     for stream in streams:
         samples = stream.peek()[-stream.input.rate :: 4]
         heard.append(samples if layout.has_sound(samples) else None)
@@ -138,7 +146,7 @@ def _alone(stream: Stream, named: bool) -> int:
         )
     count = device.channels or layout.width(sound)
     # Unasked, the default input is most likely a laptop's own microphones, which are not people.
-    doubtful = count == 2 or _BUILT_IN.search(device.name) or layout.is_one_spot(sound[:, :count])
+    doubtful = count == 2 or device.is_built_in or layout.is_one_spot(sound[:, :count])
     if not named and count > 1 and doubtful:
         raise DeviceError(
             f"The default input, {device.label}, may be one microphone with {count} channels, and "

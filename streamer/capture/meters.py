@@ -1,0 +1,83 @@
+"""The list of inputs and their meters, in the terminal."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from rich.console import Console, Group
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+from streamer.capture.check import dead_channels
+from streamer.capture.inputs import Input
+from streamer.capture.monitor import TICK, Monitor, Reading
+
+_BAR = 24
+_BOTTOM = -72.0
+_STATE_TICKS = round(2 / TICK)
+
+
+def terminal() -> Console:
+    """Where names of devices and people are only ever text."""
+    return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def show_inputs(console: Console, inputs: Sequence[Input]) -> None:
+    rows = [("Input", "Channels", "Rate", "")] + [
+        (
+            each.label,
+            str(each.channels or "virtual"),
+            f"{each.rate / 1000:g} kHz",
+            "the default" * each.is_default,
+        )
+        for each in inputs
+    ]
+    width = max(len(row[0]) for row in rows)
+    for label, channels, rate, note in rows:
+        console.print(f"{label:<{width}}  {channels:>8}  {rate:>8}  {note}".rstrip())
+
+
+def meters(monitor: Monitor, readings: Sequence[Reading], hold: int = 3) -> Group:
+    """A bar for each channel, at its highest in the last `hold` readings, and any fault."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(overflow="fold")
+    for _ in range(4):
+        table.add_column(no_wrap=True)
+    levels = np.fmax.reduce([reading.level for reading in readings[-hold:]]).tolist()
+    lately = readings[-max(hold, _STATE_TICKS) :]
+    dead = dead_channels(lately)
+    for i, (seat, level) in enumerate(zip(monitor.seats, levels, strict=True)):
+        faults = {
+            "not heard": math.isnan(level),
+            "no signal": i in dead,
+            "clipping": any(reading.clipping[i] for reading in lately),
+            "a copy": any(reading.duplicated[i] for reading in lately),
+        }
+        fault = next((name for name, present in faults.items() if present), "")
+        filled = round(_BAR * min(1 - level / _BOTTOM, 1)) if level > _BOTTOM else 0
+        table.add_row(
+            Text(seat.stream.input.label if seat.channel == 1 else ""),
+            f"{seat.channel:>2}",
+            Text.assemble(
+                ("#" * filled, "red" if fault else "green"), ("." * (_BAR - filled), "dim")
+            ),
+            f"{level:4.0f} dB" if math.isfinite(level) else " " * 7,
+            Text(fault.ljust(9), "red"),
+        )
+    return Group(table, *(Text(problem, "yellow") for problem in monitor.problems[-2:]))
+
+
+def watch(console: Console, monitor: Monitor, seconds: float | None) -> None:
+    """Moving meters for so long, or until Ctrl-C; then each channel at its highest."""
+    with Live(console=console, auto_refresh=False, transient=True) as live:
+        ticks = 0
+        try:
+            while seconds is None or ticks * TICK < seconds:
+                monitor.next()
+                ticks += 1
+                live.update(meters(monitor, monitor.readings()), refresh=True)
+        except KeyboardInterrupt:
+            pass
+    if readings := monitor.readings():
+        console.print(meters(monitor, readings, hold=len(readings)), soft_wrap=False)
