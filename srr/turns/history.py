@@ -4,19 +4,51 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from srr.frames import Frames
-from srr.turns.turn import Turn
+from srr.clock import to_frames
+from srr.frames import Floats, Frames
+from srr.turns.acts import GRID, Act, Acts, find_acts
+
+OPENING = 60.0
+"""Seconds of talk over which the opening fades to 1/e. Silence before a meeting is no part of it."""
+_STEP = 30 * GRID
+_AFTER = to_frames(10)
 
 
 class History:
-    """What role models may know of the meeting before their window."""
+    """Everyone's acts, summed over the whole meeting and over its opening.
+
+    The sums move on a minute at a time, on the meeting's own clock, so they do not depend on how
+    the frames arrive. Each minute is read with the talk on either side of it:
+
+        ... summed ─────────────┤ until
+                    ├─ before ──┼── next ───┼ after ┤    the frames held
+    """
 
     def __init__(self, people: int) -> None:
-        self.spoken = np.zeros(people, np.int64)
+        self._sums = np.zeros((2, len(Act), people))
+        self._until = 0
+        self._held = np.zeros((2, 2 * _STEP + _AFTER, people), bool)  # speech, and being heard
 
-    def note(self, start: int, frames: Frames, ended: Sequence[Turn]) -> None:
-        """Take in the frames from `start` on, and the turns that ended in them.
+    def note(self, start: int, frames: Frames, ended: Sequence[object] = ()) -> None:
+        """Take in the frames from `start` on."""
+        new = np.array([frames.speech, frames.heard])
+        at = start - self._until + _STEP
+        while (room := self._held.shape[1] - at) <= new.shape[1]:
+            self._held[:, at:], new = new[:, :room], new[:, room:]
+            acts = find_acts(self._until - _STEP, *self._held)
+            self._sums = self.sums(acts, self._until + _STEP)
+            self._until += _STEP
+            self._held[:, :-_STEP] = self._held[:, _STEP:]
+            at = _STEP + _AFTER
+        self._held[:, at : at + new.shape[1]] = new
 
-        The meeting arrives in pieces of any size, and no summary may depend on where they are cut.
+    def sums(self, latest: Acts, end: int) -> Floats:
+        """The whole meeting and its opening up to `end`, shaped (2, acts, people).
+
+        `latest` must cover the last 70 s.
         """
-        self.spoken += frames.speech.sum(axis=0)
+        first = latest.edges[:-1]
+        new = (first >= self._until) & (first < end)
+        talk = latest.amounts[:, Act.SPEAKS].sum(axis=1) * new
+        so_far = self._sums[0, Act.SPEAKS].sum() + talk.cumsum()
+        return self._sums + latest.total(np.array([new, new * np.exp(-so_far / OPENING)]))

@@ -1,0 +1,81 @@
+"""Puts in words what was measured under the topics that most moved an estimate."""
+
+from srr.frames import Floats
+from srr.roles.recogniser.cues import Topic
+from srr.roles.recogniser.tallies import Tallies
+from srr.turns.acts import Act
+from srr.turns.prosody import MEASURES
+
+_VOICE = {
+    "f0_mean": ("Lower pitch", "Higher pitch"),
+    "f0_sd": ("Steadier pitch", "More varied pitch"),
+    "f0_min": ("Lower pitch", "Higher pitch"),
+    "f0_max": ("Lower pitch", "Higher pitch"),
+    "f0_median": ("Lower pitch", "Higher pitch"),
+    "f0_range": ("Steadier pitch", "More varied pitch"),
+    "energy_mean": ("Quieter", "Louder"),
+    "energy_sd": ("Steadier loudness", "More varied loudness"),
+    "speech_rate": ("Slower speech", "Faster speech"),
+}
+_CLEAR = 0.25
+"""Standard deviations from their usual that are worth a mention."""
+
+
+def of_voice(measure: int, z: float) -> str | None:
+    return f"{_VOICE[MEASURES[measure]][z > 0]} than their usual" if abs(z) >= _CLEAR else None
+
+
+def of_timing(topic: Topic, tallies: Tallies, person: int) -> str | None:
+    """None where there is nothing to tell that the other topics would not."""
+    told, five = tallies.told[:, person], tallies.five_minutes[:, person]
+    last = f"the last {_duration(told[Act.ELAPSED])}"
+    longer = f"the last {_duration(five[Act.ELAPSED])}"
+
+    def share(sums: Floats, act: Act) -> str:
+        return f"{sums[act, person] / max(sums[act].sum(), 1e-9):.0%}"
+
+    match topic:
+        case Topic.TALK | Topic.SHARE | Topic.FLOOR | Topic.EXCHANGES if not told[Act.SPEAKS]:
+            return f"Has not spoken in {last}"
+        case Topic.TALK:
+            return f"Spoke for {_duration(told[Act.SPEAKS])} of {last}"
+        case Topic.SHARE:
+            return f"Had {share(tallies.told, Act.SPEAKS)} of the talk in {last}"
+        case Topic.FLOOR if told[Act.HOLDS]:
+            return f"Held the floor for {_duration(told[Act.HOLDS])} of {last}"
+        case Topic.FLOOR:
+            return "Spoke only while someone else had the floor"
+        case Topic.EXCHANGES if told[Act.TAKES]:
+            return f"Took the floor {_times(told[Act.TAKES])} in {last}"
+        case Topic.EXCHANGES if told[Act.REMARKS] and told[Act.REMARKS] == told[Act.STARTS]:
+            return f"Spoke briefly {_times(told[Act.REMARKS])}, without taking the floor"
+        case Topic.LATELY:
+            minute = _duration(tallies.minute[Act.ELAPSED, person])
+            return f"Had {share(tallies.minute, Act.SPEAKS)} of the talk in the last {minute}"
+        case Topic.TURN_TAKING if five[Act.TAKES]:
+            return f"Took the floor {_times(five[Act.TAKES])} in {longer}"
+        case Topic.INTERJECTING if five[Act.INTERJECTS] >= 1:
+            return (
+                f"Spoke for {_duration(five[Act.INTERJECTS])} amid others' long turns in {longer}"
+            )
+        case Topic.QUIET_SPELLS if tallies.meeting[Act.FILLS, person]:
+            return f"Has had {share(tallies.meeting, Act.FILLS)} of the talk in quiet spells"
+    return None
+
+
+def of_chair(chair: Floats, person: int, *, named: bool) -> str | None:
+    if chair.max() < 0.5:
+        return None
+    if chair.argmax() == person:
+        return "Named as the chair" if named else "Seems to be chairing the meeting"
+    return "Someone else is the chair" if named else "Someone else seems to be chairing"
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 1:
+        return "under 1 s"
+    return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} minutes"
+
+
+def _times(count: float) -> str:
+    return {1: "once", 2: "twice"}.get(round(count), f"{count:.0f} times")

@@ -1,0 +1,40 @@
+"""What prosody adds to timing.
+
+A person's measures z are Gaussian, around a mean that depends on their timing cues x and role r:
+
+    p(r | x, z)  ∝  p(r | x) · N(z; x·slopes + means[r], covariance)
+
+A measure that is missing, or was never learnt, is marginalised out by leaving out its row and
+column of the covariance. With none left, the timing decides alone.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from srr.frames import Floats
+
+LIMIT = 3.0
+"""Standard deviations. Beyond this, a measure is more likely wrong than telling."""
+
+
+class Voice(NamedTuple):
+    learnt: Floats
+    """For each of `MEASURES`, 1 or 0."""
+    slopes: Floats
+    means: Floats
+    covariance: Floats
+
+    def evidence(self, cues: Floats, z: Floats) -> Floats:
+        """Each measure's part in the log likelihood, shaped (..., roles, measures).
+
+        What all roles have in common is left out.
+        """
+        known = (self.learnt > 0) & ~np.isnan(z)
+        both = known[..., :, None] & known[..., None, :]
+        covariance = np.where(both, self.covariance, np.eye(len(self.learnt)))
+        differences = (self.means - self.means.mean(axis=0)) * known[..., None, :]
+        residual = np.nan_to_num(z).clip(-LIMIT, LIMIT) - cues @ self.slopes - self.means.mean(0)
+        pull = np.linalg.solve(covariance, differences.swapaxes(-1, -2)).swapaxes(-1, -2)
+        parts: Floats = pull * (residual[..., None, :] - differences / 2)
+        return parts

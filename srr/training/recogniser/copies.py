@@ -1,0 +1,67 @@
+"""Copies of a labelled meeting, as srr might have met it: misheard, or joined part-way through."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from msgspec import structs
+
+from srr.clock import to_frames
+from srr.corpus.meeting import LabelledMeeting
+from srr.frames import Bools, Frames
+
+_BLOCK = to_frames(60)
+_SLIP = 2.0
+"""Seconds by which a clip may move. Clips end in pauses, and live updates fall anywhere."""
+
+
+def in_memory(meeting: LabelledMeeting) -> LabelledMeeting:
+    """The same meeting, read once."""
+    return _with_frames(meeting, Frames.join(list(meeting.frames())))
+
+
+def misheard(meeting: LabelledMeeting, seed: int = 0) -> LabelledMeeting:
+    """As a speech detector might hear it, with each clip moved a little."""
+    rng = np.random.default_rng(seed)
+    frames = Frames.join(list(meeting.frames()))
+    speech = np.column_stack([_detected(column, rng) for column in frames.speech.T])
+    clips = sorted({(label.start, label.end) for label in meeting.labels})
+    slip = {clip: max(round(rng.uniform(-_SLIP, _SLIP), 2), -clip[0]) for clip in clips}
+    labels = [
+        structs.replace(label, start=label.start + by, end=label.end + by)
+        for label in meeting.labels
+        for by in [slip[label.start, label.end]]
+    ]
+    frames = replace(frames, speech=speech & frames.heard)
+    return replace(_with_frames(meeting, frames), labels=labels)
+
+
+def joined_at(meeting: LabelledMeeting, second: int) -> LabelledMeeting:
+    """The meeting from this second on, with the clips that lie wholly after it."""
+    frames = Frames.join(list(meeting.frames()))
+    labels = [
+        structs.replace(label, start=label.start - second, end=label.end - second)
+        for label in meeting.labels
+        if label.start >= second
+    ]
+    return replace(_with_frames(meeting, frames[to_frames(second) :]), labels=labels)
+
+
+def _with_frames(meeting: LabelledMeeting, frames: Frames) -> LabelledMeeting:
+    def blocks() -> Iterator[Frames]:
+        return (frames[at : at + _BLOCK] for at in range(0, max(len(frames), 1), _BLOCK))
+
+    return replace(meeting, frames=blocks)
+
+
+def _detected(speech: Bools, rng: np.random.Generator) -> Bools:
+    """Speech starts early and ends late, murmurs go missing, and a laugh or cough counts."""
+    spans = np.flatnonzero(np.diff(speech, prepend=False, append=False)).reshape(-1, 2)
+    missed = rng.random(len(spans)) < 0.2 * (spans[:, 1] - spans[:, 0] < to_frames(0.4))
+    spans = (spans + rng.normal([-2, 5], [4, 8], spans.shape))[~missed]
+    noises = rng.uniform(0, len(speech), len(speech) // to_frames(180))
+    noises = np.column_stack([noises, noises + rng.uniform(15, 80, len(noises))])
+    detected = np.zeros_like(speech)
+    for start, end in np.vstack([spans, noises]).clip(0).astype(int).tolist():
+        detected[start:end] = True
+    return detected
