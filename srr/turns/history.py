@@ -1,7 +1,5 @@
 """Running summaries of the whole meeting, in constant memory."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from srr.clock import to_frames
@@ -9,7 +7,7 @@ from srr.frames import Floats, Frames
 from srr.turns.acts import GRID, Act, Acts, find_acts
 
 OPENING = 60.0
-"""Seconds of talk over which the opening fades to 1/e. Silence before a meeting is no part of it."""
+"""Seconds of talk over which the opening fades to 1/e. Silence uses none of it up."""
 _STEP = 30 * GRID
 _AFTER = to_frames(10)
 
@@ -29,7 +27,7 @@ class History:
         self._until = 0
         self._held = np.zeros((2, 2 * _STEP + _AFTER, people), bool)  # speech, and being heard
 
-    def note(self, start: int, frames: Frames, ended: Sequence[object] = ()) -> None:
+    def note(self, start: int, frames: Frames) -> None:
         """Take in the frames from `start` on."""
         new = np.array([frames.speech, frames.heard])
         at = start - self._until + _STEP

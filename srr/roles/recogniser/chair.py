@@ -14,7 +14,8 @@ def signs_of_chairing(tallies: Tallies) -> Floats:
     so_far = [
         tallies.meeting[..., act, :] for act in (Act.BREAKS_LULL, Act.TAKES, Act.DRAWS_REMARK)
     ]
-    return np.log1p(np.stack([tallies.opening[..., Act.FILLS, :], *so_far], axis=-1))
+    signs: Floats = np.log1p(np.stack([tallies.opening[..., Act.FILLS, :], *so_far], axis=-1))
+    return signs
 
 
 def infer_chair(tallies: Tallies, weights: Floats) -> Floats:

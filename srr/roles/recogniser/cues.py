@@ -19,16 +19,15 @@ class Topic(IntEnum):
     """Cues that tell of one thing, and that evidence puts in one phrase."""
 
     TALK = 0
-    SHARE = 1
-    FLOOR = 2
-    EXCHANGES = 3
-    CHAIR = 4
-    ROOM = 5
-    LATELY = 6
-    TURN_TAKING = 7
-    INTERJECTING = 8
-    QUIET_SPELLS = 9
-    HABIT = 10
+    FLOOR = 1
+    EXCHANGES = 2
+    CHAIR = 3
+    ROOM = 4
+    LATELY = 5
+    TURN_TAKING = 6
+    INTERJECTING = 7
+    QUIET_SPELLS = 8
+    HABIT = 9
 
 
 def cues(tallies: Tallies, chair: Floats) -> tuple[Floats, list[Topic]]:
@@ -60,8 +59,6 @@ def cues(tallies: Tallies, chair: Floats) -> tuple[Floats, list[Topic]]:
             log(now[Act.STARTS]),
             log(latest[Act.SPEAKS]),
             log(outset[Act.SPEAKS]),
-        ],
-        Topic.SHARE: [
             share,
             _most_of_another(share),
             _everyone(share**2),

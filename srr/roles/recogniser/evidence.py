@@ -22,7 +22,7 @@ _CLEAR = 0.25
 
 
 def of_voice(measure: int, z: float) -> str | None:
-    return f"{_VOICE[MEASURES[measure]][z > 0]} than their usual" if abs(z) >= _CLEAR else None
+    return f"{_VOICE[MEASURES[measure]][int(z > 0)]} than their usual" if abs(z) >= _CLEAR else None
 
 
 def of_timing(topic: Topic, tallies: Tallies, person: int) -> str | None:
@@ -35,14 +35,13 @@ def of_timing(topic: Topic, tallies: Tallies, person: int) -> str | None:
         return f"{sums[act, person] / max(sums[act].sum(), 1e-9):.0%}"
 
     match topic:
-        case Topic.TALK | Topic.SHARE | Topic.FLOOR | Topic.EXCHANGES if not told[Act.SPEAKS]:
+        case Topic.TALK | Topic.FLOOR | Topic.EXCHANGES if not told[Act.SPEAKS]:
             return f"Has not spoken in {last}"
         case Topic.TALK:
-            return f"Spoke for {_duration(told[Act.SPEAKS])} of {last}"
-        case Topic.SHARE:
-            return f"Had {share(tallies.told, Act.SPEAKS)} of the talk in {last}"
+            spoken = _duration(told[Act.SPEAKS])
+            return f"Spoke for {spoken} of {last}, {share(tallies.told, Act.SPEAKS)} of the talk"
         case Topic.FLOOR if told[Act.HOLDS]:
-            return f"Held the floor for {_duration(told[Act.HOLDS])} of {last}"
+            return f"Held the floor for {_duration(told[Act.HOLDS])}"
         case Topic.FLOOR:
             return "Spoke only while someone else had the floor"
         case Topic.EXCHANGES if told[Act.TAKES]:

@@ -12,7 +12,7 @@ from srr.turns.usual import against_usual
 from srr.turns.window import Window
 
 _FADE = ([20, 24, 30, 46], [1, 0.5, 0.25, 0])
-"""Seconds ago, and how much they count towards the moment: the odds that a labelled clip is that long."""
+"""Seconds ago, and their weight in the moment: the share of labelled clips that reach so far."""
 _MOMENT = 27.25
 """The seconds under that curve."""
 _USUAL_CLIP = 22.0

@@ -23,8 +23,8 @@ SAPRU = "Sapru and Bourlard's crowd-voted roles"
 WEIGHTS = (0.5, 0.35, 0.15)
 """Of a meeting as it is, misheard, and joined late."""
 INNER_FOLDS = 4
-MAX_CONTRADICTED = 0.15
-"""A meeting is left out if more of its active roles belong to someone who says nothing."""
+MAX_CONTRADICTED = 0.25
+"""A meeting is left out if more of its active roles belong to someone silent for 20 s."""
 _CUE_NAMES = {"f0": "pitch", "energy": "loudness", "speech": "speech rate"}
 _KIND_NAMES = {"scenario": "acted AMI", "natural": "natural AMI", "own": "other"}
 
@@ -74,7 +74,7 @@ def _contradicted(study: Study) -> bool:
     """As when labels belong to the wrong people, or to another time."""
     examples = study.original
     active = ~np.isin(examples.roles, (NEUTRAL, UNLABELLED))
-    silent = examples.tallies.moment[:, Act.SPEAKS] == 0
+    silent = examples.tallies.latest[:, Act.SPEAKS] == 0
     return bool((active & silent).sum() > MAX_CONTRADICTED * active.sum())
 
 
