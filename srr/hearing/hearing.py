@@ -1,43 +1,112 @@
-"""Tells each wearer's speech from silence and from their neighbours' voices."""
+"""The front end's one class, which runs its stages in order.
+
+samples ─► spectra ─► faults ─► cues (calibration, periodicity, webrtcvad) ─┬► speech
+                                                                            ├► pitch
+                                                                            └► syllables
+"""
 
 import numpy as np
 
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.frames import Bools, Floats, Frames, Mic, Samples
+from srr.hearing import pitch, speech, syllables
+from srr.hearing.cues import Cues
+from srr.hearing.faults import Faults
+from srr.hearing.spectra import Spectra
+from srr.hearing.speech import AHEAD, PAST
+from srr.hearing.ticks import FRAMES_PER_TICK, SAMPLES_PER_TICK, TICKS_PER_STEP, Array
 
-_WINDOW = 4 * SAMPLES_PER_FRAME
+_PIECE = 40 * SAMPLE_RATE
+"""The samples, of all channels together, that are worked on at once."""
+_FORGOTTEN = 2 * SAMPLE_RATE
+"""After so many samples in which nobody is heard, further steps of them change nothing."""
+_METER_TICKS = 5
+_METER_FLOOR = -120.0
 
 
 class Hearing:
+    """Samples in, frames out: at most 170 ms behind, and the same however they are cut up."""
+
     def __init__(self, people: int) -> None:
         self._people = people
-        self._pending = np.zeros((_WINDOW - SAMPLES_PER_FRAME, people), np.float32)
-        self._level = np.full(people, np.nan)
+        self._spectra, self._faults, self._cues = Spectra(people), Faults(people), Cues(people)
+        self._recent = speech.silence(people)  # the past, then the ticks that are not yet final
+        self._mics = np.zeros((0, people), np.int8)  # of the frames that are not yet final
         self._speaking = np.zeros(people, bool)
+        self._samples = self._frames = 0
 
     def feed(self, samples: Samples) -> Frames:
-        audio = np.concatenate([self._pending, samples])
-        count = len(audio) // SAMPLES_PER_FRAME - 3
-        self._pending = audio[count * SAMPLES_PER_FRAME :]
-        frames = Frames.silent(count, self._people)
-        if not count:
-            return frames
-        windows = np.lib.stride_tricks.sliding_window_view(audio.T.copy(), _WINDOW, axis=1)
-        windows = windows[:, ::SAMPLES_PER_FRAME].transpose(1, 0, 2)
-        level = 10 * np.log10(np.einsum("fps,fps->fp", windows, windows) / _WINDOW + 1e-12)
-        loudest = np.nan_to_num(level, nan=-120).max(axis=1, keepdims=True)
-        loud = (level > -55) & (level > loudest - 10)
-        lags = np.fft.irfft(np.abs(np.fft.rfft(np.diff(windows[loud]), 1024)) ** 2)
-        frames.speech[loud] = lags[:, 40:250].max(axis=1) > 0.35 * lags[:, 0]
-        frames.f0[loud] = SAMPLE_RATE / (40 + lags[:, 40:250].argmax(axis=1))
-        frames.f0[~frames.speech] = np.nan
-        frames.energy[frames.speech] = level[frames.speech]
-        frames.mic[np.isnan(level)] = Mic.UNHEARD
-        self._level, self._speaking = level[-1].astype(np.float64), frames.speech[-1].copy()
+        """Take 16 kHz samples, shaped (samples, people), and return the frames now final."""
+        self._samples += len(samples)
+        skipped = _skippable(samples)
+        samples, piece = samples[skipped:], _PIECE // self._people
+        parts = [self._hear(samples[at : at + piece]) for at in range(0, len(samples), piece)]
+        if skipped or not parts:
+            parts.append(Frames.silent(skipped // SAMPLES_PER_FRAME, self._people, Mic.UNHEARD))
+        frames = parts[0] if len(parts) == 1 else Frames.join(parts)
+        self._frames += len(frames)
         return frames
 
     def finish(self) -> Frames:
-        return Frames.silent(0, self._people)
+        """The frames that were waiting for what comes next, which is taken to be silence."""
+        waiting = self._samples // SAMPLES_PER_FRAME - self._frames
+        self._frames += waiting
+        silence = np.zeros(((AHEAD + 2) * SAMPLES_PER_TICK, self._people), np.float32)
+        return self._hear(silence)[:waiting]
 
     def meters(self) -> tuple[Floats, Bools]:
-        return self._level, self._speaking
+        """Each microphone's dB over the last 100 ms (NaN if unheard), and who seems to be speaking.
+
+        A clear voice lights up at once, without waiting for its frames to be final.
+        """
+        if not len(self._mics):
+            return np.full(self._people, np.nan), self._speaking.copy()
+        latest, mic = self._recent[-_METER_TICKS:], self._mics[-1]
+        level = latest["level"].max(axis=0).clip(min=_METER_FLOOR)
+        speaking = (self._speaking | speech.unmistakable(latest)) & (mic <= Mic.CLIPPING.value)
+        return np.where(mic == Mic.UNHEARD.value, np.nan, level), speaking
+
+    def _hear(self, samples: Samples) -> Frames:
+        sound = self._spectra.feed(samples)
+        if sound is None:
+            return Frames.silent(0, self._people)
+        state = self._faults.follow(sound)
+        cues = self._cues.measure(sound, usable=sound.heard & (state != Mic.DUPLICATED.value))
+        unheard = np.isnan(sound.peaks).swapaxes(1, 2)
+        mics = np.where(unheard, np.int8(Mic.UNHEARD), state[:, None]).reshape(-1, self._people)
+
+        cues = np.concatenate([self._recent, cues], dtype=cues.dtype, casting="no")
+        mics = np.concatenate([self._mics, mics])
+        ticks = max(len(cues) - PAST - AHEAD, 0)
+        count = ticks * FRAMES_PER_TICK
+        self._recent, self._mics = cues[ticks:].copy(), mics[count:]
+        frames = Frames.silent(count, self._people)
+        frames.mic[:] = mics[:count]
+        if ticks:
+            _fill_in(frames, cues)
+            self._speaking = frames.speech[-1].copy()
+        return frames
+
+
+def _fill_in(frames: Frames, cues: Array) -> None:
+    """The speech and prosody of the ticks between these cues' past and what is ahead."""
+    heard = frames.heard
+    frames.syllables[heard] = 0
+    talking = speech.speech(cues)
+    if not talking.any():
+        return
+    np.logical_and(talking.repeat(FRAMES_PER_TICK, axis=0), heard, out=frames.speech)
+    around = cues[PAST - AHEAD :]
+    f0 = 2 ** pitch.track(around)[AHEAD:-AHEAD]
+    for measure, ticks in ((frames.f0, f0), (frames.energy, cues["level"][PAST:-AHEAD])):
+        np.copyto(measure, ticks.repeat(FRAMES_PER_TICK, axis=0), where=frames.speech)
+    nuclei = syllables.nuclei(around)[AHEAD:-AHEAD] & frames.speech[::FRAMES_PER_TICK]
+    frames.syllables[::FRAMES_PER_TICK][nuclei] = 1
+
+
+def _skippable(samples: Samples) -> int:
+    """How many samples, in whole steps, need no work because nobody at all is heard."""
+    spare = len(samples) - _FORGOTTEN
+    if spare > 0 and np.isnan(samples[0, 0]) and np.isnan(samples).all():
+        return spare - spare % (TICKS_PER_STEP * SAMPLES_PER_TICK)
+    return 0

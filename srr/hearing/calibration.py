@@ -1,0 +1,125 @@
+"""Learns the room as the meeting goes: how each voice leaks, and how loud and high it is."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from srr.frames import Bools, Floats
+from srr.hearing.floor import Floor
+from srr.hearing.lessons import Lesson, lessons
+from srr.hearing.periodicity import BINS
+from srr.hearing.spectra import BANDS, Sound
+from srr.hearing.ticks import Steps
+
+_LEAK_LESSONS, _VOICE_LESSONS = 12, 24
+_LEAK_QUANTILE = 0.35
+"""Low, since an overlap or a breath can only add to what a microphone hears."""
+_FORGETTING = 0.995
+# In dB:
+_UNKNOWN_LEAK = -14.0
+_ROUND_TRIP = -22.0
+_SURE_LEAD = 15.0
+_MOST_DROP = 15.0
+_UNKNOWN_VOICE = 20.0
+
+
+class Known(NamedTuple):
+    """What had been learned before each tick. Arrays are shaped (ticks, people, ...)."""
+
+    noise: Floats
+    """The floor's power in each band."""
+    gain: Floats
+    """dB: what to take from a level to compare it with another microphone's."""
+    coupling: Floats
+    """(ticks, talker, microphone, band): the share of the talker's power that leaks."""
+    voice: Floats
+    """dB: the usual peaks of the wearer's speech, or a guess if they have not spoken."""
+    pitch: Floats
+    """log2 Hz: the wearer's usual pitch; NaN if they have not spoken."""
+
+
+class Calibration:
+    def __init__(self, people: int) -> None:
+        self._steps, self._floor = Steps(), Floor(people)
+        self._count = [0] * people
+        self._leak_lessons = np.zeros((people, _LEAK_LESSONS, people, BANDS))
+        self._voice_lessons = np.zeros((people, _VOICE_LESSONS, 2))
+        self._leaks = np.full((people, people, BANDS), np.nan)
+        self._voices = np.full((people, 2), np.nan)  # peak and pitch
+        self._trust = np.zeros(people)
+        self._known: Known | None = None
+
+    def follow(self, sound: Sound, ringing: Floats, usable: Bools) -> Known:
+        """Learn from these ticks. What a step teaches applies from the next step on."""
+        step, steps = self._steps.add(
+            sound.bands, ringing, sound.power[..., :BINS], usable, sound.heard, sound.live
+        )
+        known = self._known
+        if known is None or len(steps[0]):
+            known = self._learn(*steps)
+            self._known = Known(*(array[-1:].copy() for array in known))
+        return Known(*(array.take(step, axis=0) for array in known))
+
+    def _learn(self, *steps: np.ndarray) -> Known:
+        """What is known before these steps, and after each."""
+        bands, ringing, power, usable, heard, live = steps
+        noise, gain = self._floor.follow(bands, heard, live)
+        states = [self._state()]
+        taught = np.zeros(len(noise), int)
+        for lesson in lessons(bands, ringing, power, usable, noise[1:], gain[1:]):
+            # Far under the wearer's usual level, with no clear lead, it is a voice from the room.
+            faint = lesson.peak < self._voices[lesson.talker, 0] - _MOST_DROP
+            if lesson.lead > _SURE_LEAD or not faint:
+                self._take(lesson)
+                states.append(self._state())
+                taught[lesson.step + 1] = 1
+        latest = taught.cumsum()
+        leaks, voices, trust = (np.array(arrays)[latest] for arrays in zip(*states, strict=True))
+        coupling = _coupling(leaks, trust, gain)
+        return Known(noise, gain, coupling, _voice(voices[..., 0], gain), voices[..., 1])
+
+    def _state(self) -> tuple[Floats, Floats, Floats]:
+        return self._leaks.copy(), self._voices.copy(), self._trust.copy()
+
+    def _take(self, lesson: Lesson) -> None:
+        talker = lesson.talker
+        count = self._count[talker]
+        self._count[talker] += 1
+        self._trust *= _FORGETTING
+        self._trust[talker] += 1
+        leaks = np.where(np.isnan(lesson.leaks), self._leaks[talker], lesson.leaks)
+        self._leaks[talker] = _remember(self._leak_lessons[talker], count, leaks, _LEAK_QUANTILE)
+        voice = np.array([lesson.peak, lesson.pitch])
+        self._voices[talker] = _remember(self._voice_lessons[talker], count, voice, 0.5)
+
+
+def _remember(ring: Floats, count: int, latest: Floats, quantile: float) -> Floats:
+    """Add to a ring that has been given `count` values, and return a quantile of those it holds."""
+    ring[count % len(ring)] = latest
+    held = np.sort(ring[: count + 1], axis=0)
+    value: Floats = held[int(len(held) * quantile)]
+    return value
+
+
+def _coupling(leaks: Floats, trust: Floats, gain: Floats) -> Floats:
+    """The leaks as shares of power, guessed where unknown and held to what a room can do.
+
+    From A's mouth to B's microphone and from B's to A's, the two gains cancel, so that round trip
+    must lose a good deal. Where it does not, the talker with fewer recent lessons gives way.
+    """
+    guess = gain[:, None] - gain[..., None] + _UNKNOWN_LEAK
+    leaks = np.where(np.isnan(leaks), guess[..., None], leaks)
+    excess = np.maximum(leaks + leaks.swapaxes(1, 2) - _ROUND_TRIP, 0)
+    trust = trust + 0.3
+    leaks -= excess * (trust[:, None] / (trust[:, None] + trust[..., None]))[..., None]
+    coupling: Floats = np.exp(leaks * (np.log(10) / 10))
+    people = np.arange(gain.shape[1])
+    coupling[:, people, people] = 0
+    return coupling
+
+
+def _voice(peaks: Floats, gain: Floats) -> Floats:
+    """Whoever has not spoken is taken to be a little quieter than the quietest who has."""
+    quietest = np.fmin.reduce(peaks - gain, axis=1, keepdims=True)
+    guess = gain + np.where(np.isnan(quietest), _UNKNOWN_VOICE, quietest - 5)
+    return np.where(np.isnan(peaks), guess, peaks)

@@ -1,0 +1,87 @@
+"""Finds microphones that clip, and channels that are copies of others."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srr.frames import Bools, Floats, Mic
+from srr.hearing.spectra import BAND_EDGES, Sound
+from srr.hearing.ticks import Array, Steps
+
+_FULL_SCALE = 0.985
+_CLIPPED_FRAMES, _CLIP_MEMORY = 8, 0.97
+"""So many clipped frames start the state, each counting for this much less a step later."""
+_CLEAN_STEPS = 100
+"""So many with no clipped frame end it."""
+
+_COMPARED = slice(BAND_EDGES[1], BAND_EDGES[5])
+"""Above the hum that channels share, and where lossy coding keeps the waveform."""
+_SAME, _UNRELATED = 0.98, 0.5
+"""Correlations."""
+_VOTES, _MOST_VOTES = 5, 15
+_ROUNDING = 4e-10
+"""The power of a few roundings to 16 bits. No fainter channel can be told from a copy."""
+
+
+class Faults:
+    def __init__(self, people: int) -> None:
+        self._steps = Steps()
+        self._clipped = np.zeros(people)
+        self._clean = np.full(people, _CLEAN_STEPS)
+        self._votes = np.zeros((people, people), int)
+        self._copies = np.zeros((people, people), bool)
+        self._state = np.full(people, Mic.HEARD, np.int8)
+
+    def follow(self, sound: Sound) -> NDArray[np.int8]:
+        """The `Mic` state of each tick and person, but for `UNHEARD`."""
+        parts = sound.spectrum[..., _COMPARED].view(np.float32)
+        step, (products, peaks, heard) = self._steps.add(
+            parts @ parts.swapaxes(1, 2), sound.peaks, sound.heard
+        )
+        states = [self._state]
+        if len(heard):
+            clipped = (peaks >= _FULL_SCALE).sum(axis=(1, 3))
+            for frames, listened, votes in zip(
+                clipped, heard.any(axis=1), _votes(products), strict=True
+            ):
+                self._note_clipping(frames, listened)
+                self._note_votes(votes)
+                states.append(self._judge())
+            self._state = states[-1]
+        return np.array(states).take(step, axis=0)
+
+    def _note_clipping(self, frames: Array, heard: Bools) -> None:
+        if self._clipped.any() or frames.any():
+            self._clipped = np.where(heard, self._clipped * _CLIP_MEMORY + frames, self._clipped)
+            again = (frames > 0) & (self._clean < _CLEAN_STEPS)
+            self._clean = np.where(
+                again | (self._clipped >= _CLIPPED_FRAMES), 0, self._clean + heard
+            )
+            self._clipped[(self._clipped < 0.1) & (self._clean >= _CLEAN_STEPS)] = 0
+
+    def _note_votes(self, votes: Array) -> None:
+        self._votes = np.minimum(np.maximum(self._votes + votes, -_VOTES), _MOST_VOTES)
+        self._copies = self._votes >= np.where(self._copies, 1, _VOTES)
+
+    def _judge(self) -> NDArray[np.int8]:
+        state = (self._clean < _CLEAN_STEPS) * np.int8(Mic.CLIPPING)
+        if self._copies.any():
+            later = np.tril(self._copies).any(axis=1)
+            state[later | later[1:].all()] = Mic.DUPLICATED
+        return state
+
+
+def _votes(products: Array) -> Array:
+    """For each step and pair: 1 if they are one signal, -1 if they are two, and 0 if unsure.
+
+    Only a sound that varies can speak for a copy: steady tones and silence are alike anywhere.
+    """
+    total: Floats = products.sum(axis=1, dtype=np.float64)
+    ticks = np.einsum("stpp->stp", products)
+    power = np.einsum("spp->sp", total)
+    alike = np.abs(total) / np.sqrt(power[:, None] * power[..., None] + 1e-60)
+    varies = ticks.max(axis=1) > 4 * ticks.min(axis=1)
+    audible = power > _ROUNDING
+    same = (alike > _SAME) & varies[:, None] & varies[..., None]
+    votes: Array = same.astype(int) - ((alike < _UNRELATED) & audible[:, None] & audible[..., None])
+    np.einsum("spp->sp", votes)[:] = 0
+    return votes

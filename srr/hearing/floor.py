@@ -1,0 +1,46 @@
+"""Each microphone's noise floor: its quietest tick of the last five seconds, band by band."""
+
+import numpy as np
+
+from srr.frames import Floats
+from srr.hearing.spectra import BANDS, SILENCE
+from srr.hearing.ticks import Array, decibels
+
+_STEPS = 25
+_GAIN_SHARE = 0.8
+"""How much of a difference between two floors is put down to the microphones' gains."""
+_USUAL_FLOOR = 1e-9
+
+
+class Floor:
+    def __init__(self, people: int) -> None:
+        self._quietest = np.full((_STEPS, 2, people, BANDS), np.inf)
+        self._floor = self._quietest[0].copy()
+        self._count = 0
+
+    def follow(self, bands: Floats, heard: Array, live: Array) -> tuple[Floats, Floats]:
+        """The noise power and the gain in dB, before these steps and after each of them.
+
+        Digital silence says that there is no noise, but nothing about the gain. A microphone that
+        says nothing keeps its floor.
+        """
+        telling = np.stack([heard, live], axis=2)[..., None]
+        valleys = np.where(telling, bands[:, :, None], np.inf).min(axis=1)
+        floors = [self._floor]
+        for valley, told, anyone in zip(
+            valleys, valleys < np.inf, heard.any(axis=(1, 2)).tolist(), strict=True
+        ):
+            if anyone:
+                self._quietest[self._count % _STEPS] = np.where(told, valley, self._floor)
+                self._floor = self._quietest.min(axis=0)
+                self._count += 1
+            floors.append(self._floor)
+        noise, floor = np.array(floors).swapaxes(0, 1)
+        gain = _GAIN_SHARE * mean_level(np.where(floor < np.inf, floor, _USUAL_FLOOR))
+        return np.where(noise < np.inf, noise, SILENCE), gain
+
+
+def mean_level(bands: Floats) -> Floats:
+    """dB averaged over the bands above the rumble, so that no one band can dominate."""
+    level: Floats = decibels(bands)[..., 1:].sum(axis=-1) / (BANDS - 1)
+    return level

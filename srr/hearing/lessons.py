@@ -1,0 +1,66 @@
+"""Finds the steps in which one wearer is plainly the talker, and measures them.
+
+The talker's microphone is the one that stands furthest above its floor and is most periodic:
+leakage arrives weaker and smeared by the room. Nothing learned so far enters this choice, so a
+wrong lesson cannot confirm itself.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from srr.frames import Bools, Floats, Samples
+from srr.hearing.floor import mean_level
+from srr.hearing.periodicity import BINS, candidates, correlate
+from srr.hearing.ticks import decibels
+
+_PERIODICITY_WORTH = 25.0
+"""dB."""
+_VOICED = 0.7
+_LEAST_LEAD = 3.0
+_LEAST_RISE = 20.0
+"""dB above the noise."""
+
+
+class Lesson(NamedTuple):
+    step: int
+    talker: int
+    lead: float
+    """dB over the next likeliest talker."""
+    peak: float
+    """dB."""
+    pitch: float
+    """log2 Hz."""
+    leaks: Floats
+    """(microphone, band): dB against the talker's own microphone."""
+
+
+def lessons(
+    bands: Floats, ringing: Floats, power: Samples, usable: Bools, noise: Floats, gain: Floats
+) -> Iterator[Lesson]:
+    """The first four are shaped (steps, ticks, people, ...), and the others have no ticks."""
+    total = bands.sum(axis=3)
+    loudest = total.argmax(axis=1)
+    steps, people = np.arange(len(bands)), np.arange(loudest.shape[1])
+    correlation = correlate(power[steps[:, None], loudest, people].reshape(-1, BINS))
+    periodic = correlation.max(axis=1).clip(max=1).reshape(loudest.shape)
+    score = mean_level(bands.max(axis=1)) - gain + _PERIODICITY_WORTH * periodic
+    score[~usable.all(axis=1)] = -1000
+    talker = score.argmax(axis=1)
+    score.sort(axis=1)
+    lead = score[:, -1] - score[:, :-1].max(axis=1, initial=-1000)
+    peak = decibels(total.max(axis=1)[steps, talker])
+    rise = peak - decibels(noise[steps, talker].sum(axis=1))
+    plain = (lead > _LEAST_LEAD) & (periodic[steps, talker] > _VOICED) & (rise > _LEAST_RISE)
+    if not plain.any():
+        return
+    steps, talker = steps[plain], talker[plain]
+    pitch = candidates(correlation[steps * len(people) + talker])[0][:, 0]
+    heard = bands[steps].sum(axis=1)
+    # A floor lies some 5 dB under the mean of its noise.
+    leaked = np.maximum(heard - 3 * bands.shape[1] * noise[steps], 0.1 * heard)
+    leaks = decibels(leaked / ringing[steps, :, talker].sum(axis=1)[:, None])
+    leaks[~usable[steps].all(axis=1)] = np.nan
+    columns = (column.tolist() for column in (steps, talker, lead[plain], peak[plain], pitch))
+    yield from map(Lesson, *columns, leaks)

@@ -1,0 +1,111 @@
+"""Decides from the cues around a tick whether the wearer is speaking in it.
+
+A tick can be speech only near one that has passed all three tests. There a small network weighs
+the cues of the last 620 ms and the next 140 ms. Its inputs and weights are whole numbers, so every
+sum is exact, in whatever order a BLAS adds it up for a block of whatever size.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from srr.frames import Bools, Samples
+from srr.hearing.cues import CUES
+from srr.hearing.ticks import Array, decibels, widen
+
+PAST, AHEAD = 32, 7
+"""The ticks of context on either side."""
+SPANS = np.array([1 - PAST, -18, -10, -6, -3, -1, 0, 1, 2, 4, 6, AHEAD + 1])
+"""The edges of the spans, around a tick, over which each feature is summed."""
+FORMAT = 1
+NETWORK = files("srr.hearing") / "speech.npz"
+
+_MERGED_BANDS = [0, 1, 2, 4, 6]
+_VOICED = 0.5
+_REACH = 20
+"""How many ticks an unvoiced ending may last."""
+
+
+def speech(cues: Array) -> Bools:
+    """For all but the first `PAST` and the last `AHEAD` of these ticks."""
+    possible = near_voice(cues)
+    if possible.any():
+        possible[possible] = _run(_network(), inputs(cues, possible)) > 0
+    return possible
+
+
+def silence(people: int) -> Array:
+    """The past of a meeting's first tick."""
+    cues = np.zeros((PAST, people), CUES)
+    cues["level"], cues["usual_pitch"] = -200, np.nan
+    return cues
+
+
+def voiced(cues: Array) -> Bools:
+    """The ticks that have passed the cross-channel test, the voicing test and webrtcvad."""
+    passed: Bools = cues["vad"] & (cues["strength"][..., 0] > _VOICED)
+    return passed
+
+
+def unmistakable(cues: Array) -> Bools:
+    """For each person, whether the last three of these ticks are a loud, held voice of their own."""
+    cues = cues[-3:]
+    level = cues["level"]
+    clear = cues["vad"] & (cues["strength"][..., 0] > 0.75) & (cues["over_leak"] > 12)
+    held = level > np.maximum(cues["voice"] - 12, level[0] - 4)
+    sure: Bools = (clear & held).all(axis=0)
+    return sure
+
+
+def near_voice(cues: Array) -> Bools:
+    return widen(voiced(cues), before=AHEAD, after=_REACH)[PAST:-AHEAD]
+
+
+def inputs(cues: Array, wanted: Bools) -> Samples:
+    """A row for each wanted tick. `wanted` leaves out the context, as `speech` does."""
+    running = _features(cues).cumsum(axis=0, dtype=np.int32)
+    people = wanted.shape[1]
+    rows = np.flatnonzero(wanted)[:, None] + (PAST - 1 + SPANS) * people
+    edges = running.reshape(-1, running.shape[2]).take(rows, axis=0)
+    sums: Samples = (edges[:, 1:] - edges[:, :-1]).astype(np.float32)
+    return sums.reshape(len(rows), sums.shape[1] * sums.shape[2])
+
+
+def _features(cues: Array) -> Array:
+    """Whole numbers from 0 to 50 for each tick. None depends on the microphone's gain."""
+    own = decibels(np.add.reduceat(cues["own"], _MERGED_BANDS, axis=2))
+    own += 42 - cues["voice"][..., None]
+    strength, pitch = cues["strength"][..., 0], cues["pitch"][..., 0]
+    clear = (strength - 0.5).clip(0, 0.5)
+    steady = np.zeros(strength.shape)
+    steady[1:] = np.minimum(clear[1:], clear[:-1]) * (np.abs(pitch[1:] - pitch[:-1]) < 0.15)
+    others = [
+        45 * strength,
+        100 * steady,
+        2 * clear * own[..., 1:].max(axis=2),
+        cues["level"] - cues["voice"] + 40,
+        2 * cues["over_leak"] + 10,
+        2 * cues["over_noise"],
+        2 * cues["lead"],
+        30.0 * cues["vad"],
+        30.0 * np.isnan(cues["usual_pitch"]),
+    ]
+    features = np.concatenate([own, np.stack(others, axis=2)], axis=2)
+    whole: Array = features.clip(0, 50).astype(np.int32)
+    return whole
+
+
+def _run(network: Mapping[str, Array], rows: Samples) -> Array:
+    """The first layer's sums stay under 2**24, and the others' under 2**53."""
+    hidden = np.maximum(rows @ network["weights0"] + network["biases0"], 0).astype(np.float64)
+    hidden = np.maximum(hidden @ network["weights1"] + network["biases1"], 0)
+    score: Array = (hidden @ network["weights2"] + network["biases2"])[:, 0]
+    return score
+
+
+@cache
+def _network() -> Mapping[str, Array]:
+    with NETWORK.open("rb") as file, np.load(file) as arrays:
+        return dict(arrays)

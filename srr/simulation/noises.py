@@ -1,0 +1,53 @@
+"""The sounds in a microphone that are nobody's speech. Each has an RMS of about 1."""
+
+import numpy as np
+
+from srr.clock import SAMPLE_RATE
+from srr.frames import Floats
+
+
+def puff(rng: np.random.Generator) -> Floats:
+    """Breath blown onto the capsule: gusts of rumble, mostly below a few hundred hertz."""
+    noise, hertz = _white(rng.uniform(0.4, 1.6), rng)
+    rumble = hertz / (hertz + 50) / (1 + (hertz / rng.uniform(100, 350)) ** rng.uniform(2, 5.5))
+    return _swell(np.fft.irfft(noise * rumble), rng, gusts=3.0)
+
+
+def inhalation(rng: np.random.Generator) -> Floats:
+    """Air drawn through the mouth: a hiss with the resonances of a whispered vowel."""
+    noise, hertz = _white(rng.uniform(0.25, 0.7), rng)
+    formants = rng.uniform([400, 1200, 2300, 3300], [900, 1900, 2900, 4500])[:, None]
+    resonance = (1 / (1 + ((hertz - formants) / 150) ** 2)).sum(axis=0)
+    return _swell(np.fft.irfft(noise * (resonance + 0.05)), rng, gusts=1.0)
+
+
+def knock(rng: np.random.Generator) -> Floats:
+    """A click, and the few modes that it sets ringing."""
+    seconds = np.arange(SAMPLE_RATE // 4) / SAMPLE_RATE
+    modes, lives = rng.uniform([[70], [0.005]], [[900], [0.04]], (2, 4))[..., None]
+    ring = (np.sin(2 * np.pi * modes * seconds) * np.exp(-seconds / lives)).sum(axis=0)
+    sound: Floats = ring + 2 * rng.standard_normal(len(seconds)) * np.exp(-seconds / 0.004)
+    return sound / sound[: SAMPLE_RATE // 30].std()
+
+
+def hum(mains: int, rng: np.random.Generator) -> Floats:
+    """One second of the mains frequency and its harmonics, which loops."""
+    spectrum = np.zeros(SAMPLE_RATE // 2 + 1, complex)
+    order = np.arange(1, 10)
+    spectrum[mains * order] = rng.random(9) / order * np.exp(2j * np.pi * rng.random(9))
+    sound = np.fft.irfft(spectrum)
+    return sound / sound.std()
+
+
+def _white(seconds: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """The spectrum of about this much white noise, and its frequencies."""
+    size = round(seconds * SAMPLE_RATE / 1024) * 1024
+    noise = rng.standard_normal(size + 2).view(complex)
+    return noise, np.arange(len(noise)) * (SAMPLE_RATE / size)
+
+
+def _swell(sound: Floats, rng: np.random.Generator, *, gusts: float) -> Floats:
+    """Rising and dying away, unevenly by `gusts` dB."""
+    heights = np.sin(np.linspace(0, np.pi, 12)) * 10 ** (rng.normal(0, gusts, 12) / 20)
+    sound = sound * np.interp(np.linspace(0, 11, len(sound)), np.arange(12), heights)
+    return sound / sound.std()

@@ -1,0 +1,126 @@
+"""Real AMI timing, spoken by LibriSpeech voices, and the score of a detector against it."""
+
+from functools import cache
+
+import numpy as np
+import soundfile
+
+from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
+from srr.corpus.rttm import read_rttm
+from srr.frames import Frames
+from srr.hearing import Hearing
+from srr.simulation.room import VOICE_LEVEL, Room
+from srr.turns.turn import MAX_PAUSE
+from tests.support.needs import DATA
+
+# Three women and three men in each. Thresholds are set on the first, and figures use the second.
+TUNING_VOICES = ("19", "118", "226", "460", "1898", "3242")
+HELD_OUT_VOICES = ("32", "163", "1088", "1867", "5789", "6848")
+
+HEADSETS = Room(gain=(-7.5, 7.5), breath=(0, 30), hum=(35, 70), knocks_a_minute=2)
+LAPELS = Room(leakage=(12, 18), gain=(-7.5, 7.5), noise=(32, 42), hum=(35, 70), knocks_a_minute=2)
+_REMARK = 6 * SAMPLE_RATE // 10
+
+
+def real_minute():
+    """Four real headsets, and who speaks in each frame."""
+    path = DATA / "ami/headsets/ES2004a_750-810.flac"
+    return soundfile.read(path, dtype="float32")[0], _speech_in(path.with_suffix(".rttm"))
+
+
+def timing(meeting, start=0, seconds=None):
+    """Who speaks in each frame of a stretch of an AMI meeting."""
+    speech = _speech_in(DATA / f"ami/forced_aligned/{meeting}.rttm")[start * 100 :]
+    return speech[: seconds and seconds * 100].copy()
+
+
+def utterances(voice):
+    """Each of a reader's recordings, with its words."""
+    for line in (DATA / f"voices/{voice}/{voice}.trans.txt").read_text().splitlines():
+        name, *words = line.split()
+        yield soundfile.read(DATA / f"voices/{voice}/{name}.flac", dtype="float32")[0], words
+
+
+def sounding(samples):
+    """The frames of a clean recording that hold speech: audible, and within 150 ms of a vowel.
+
+    That leaves out the reader's breaths, which are weak below 1 kHz.
+    """
+    frames = samples[: len(samples) // SAMPLES_PER_FRAME * SAMPLES_PER_FRAME]
+    power = np.abs(np.fft.rfft(frames.reshape(-1, SAMPLES_PER_FRAME) * np.hanning(160))) ** 2
+    whole, low = power[:, 1:].sum(axis=1), power[:, 1:10].sum(axis=1)
+    loud = np.quantile(low, 0.95)
+    vowels = np.convolve((low > loud / 50) & (low > whole / 2), np.ones(31), "same") > 2
+    return vowels & (whole > loud / 1000)
+
+
+def speak(speech, voices, seed=0):
+    """Dry voices that speak in just these frames. Short remarks are often murmured."""
+    rng = np.random.default_rng(seed)
+    dry = np.zeros((len(speech) * SAMPLES_PER_FRAME, speech.shape[1]), np.float32)
+    for person, column in enumerate(speech.T):
+        for start, end in spans(column) * SAMPLES_PER_FRAME:
+            murmur = rng.uniform(0, 8) if end - start < _REMARK else 0
+            gain = 10 ** ((rng.normal(0, 2.5) - murmur) / 20)
+            dry[start:end, person] = gain * _say(voices[person % len(voices)], end - start, rng)
+    return dry
+
+
+def hear(samples, block=10 * SAMPLE_RATE):
+    hearing = Hearing(samples.shape[1])
+    parts = [hearing.feed(samples[at : at + block]) for at in range(0, len(samples), block)]
+    return Frames.join([*parts, hearing.finish()])
+
+
+def spans(column):
+    """The start and end of each run of true frames."""
+    return np.flatnonzero(np.diff(column, prepend=False, append=False)).reshape(-1, 2)
+
+
+def bridged(speech, pause=MAX_PAUSE):
+    speech = speech.copy()
+    for column in speech.reshape(len(speech), -1).T:
+        gaps = spans(column).ravel()[1:-1].reshape(-1, 2)
+        for start, end in gaps[gaps[:, 1] - gaps[:, 0] <= pause]:
+            column[start:end] = True
+    return speech
+
+
+def detection_error(found, truth):
+    """Missed plus false speech over true speech, with pauses bridged in both and no collar."""
+    truth = bridged(truth)
+    return (bridged(found) != truth).sum() / truth.sum()
+
+
+@cache
+def _speech_in(rttm):
+    (timeline,) = read_rttm(rttm).values()
+    return Frames.join(list(timeline.frames())).speech
+
+
+def _say(voice, length, rng):
+    """So many samples that start as a phrase does and, but for a short remark, end as one does."""
+    reading, onsets = _reading(voice)
+    first, last = rng.choice(onsets, 2)
+    ending = 0 if length < _REMARK else _REMARK // 2
+    pieces = (np.arange(first, first + length - ending), np.arange(last - ending, last))
+    return np.concatenate([_faded(reading.take(piece, mode="wrap")) for piece in pieces])
+
+
+def _faded(sound):
+    position = np.arange(len(sound))
+    return sound * np.minimum(position / 80, position[::-1] / 320).clip(max=1)
+
+
+@cache
+def _reading(voice):
+    """A reader's speech with the pauses cut out, and the samples at which phrases start."""
+    phrases = [
+        samples[start:end]
+        for samples, _ in utterances(voice)
+        for start, end in spans(bridged(sounding(samples), pause=12)) * SAMPLES_PER_FRAME
+        if end - start > 0.3 * SAMPLE_RATE
+    ]
+    reading = np.concatenate(phrases)
+    onsets = np.cumsum([0, *map(len, phrases[:-1])])
+    return reading * 10 ** (VOICE_LEVEL / 20) / reading.std(), onsets
