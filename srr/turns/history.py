@@ -8,6 +8,8 @@ from srr.turns.acts import GRID, Act, Acts, find_acts
 
 OPENING = 60.0
 """Seconds of talk over which the opening fades to 1/e. Silence uses none of it up."""
+MEMORY = 1800.0
+"""Seconds of listening over which both sums fade to 1/e, so that the chair can change hands."""
 _STEP = 30 * GRID
 _AFTER = to_frames(10)
 
@@ -48,5 +50,8 @@ class History:
         first = latest.edges[:-1]
         new = (first >= self._until) & (first < end)
         talk = latest.amounts[:, Act.SPEAKS].sum(axis=1) * new
-        so_far = self._sums[0, Act.SPEAKS].sum() + talk.cumsum()
-        return self._sums + latest.total(np.array([new, new * np.exp(-so_far / OPENING)]))
+        opening = np.exp(-(self._sums[0, Act.SPEAKS].sum() + talk.cumsum()) / OPENING)
+        fading = latest.amounts[:, Act.ELAPSED, 0] * new / MEMORY
+        kept = new * np.exp(fading.cumsum() - fading.sum())
+        sums: Floats = self._sums * np.exp(-fading.sum())
+        return sums + latest.total(np.array([kept, kept * opening]))

@@ -40,9 +40,9 @@ def of_timing(topic: Topic, tallies: Tallies, person: int) -> str | None:
         case Topic.TALK:
             spoken = _duration(told[Act.SPEAKS])
             return f"Spoke for {spoken} of {last}, {share(tallies.told, Act.SPEAKS)} of the talk"
-        case Topic.FLOOR if told[Act.HOLDS]:
+        case Topic.FLOOR if told[Act.HOLDS] >= 1:
             return f"Held the floor for {_duration(told[Act.HOLDS])}"
-        case Topic.FLOOR:
+        case Topic.FLOOR if not told[Act.HOLDS]:
             return "Spoke only while someone else had the floor"
         case Topic.EXCHANGES if told[Act.TAKES]:
             return f"Took the floor {_times(told[Act.TAKES])} in {last}"

@@ -15,7 +15,7 @@ from srr.roles.recogniser.voice import LIMIT, Voice
 
 PENALTIES = (3.0, 10.0, 30.0, 100.0)
 """Each question takes the one that does best on folds of the training meetings."""
-LEAN = 0.3
+LEAN = 0.5
 """At 0 the roles count as often as they occur, and at 1 they count alike."""
 MIN_VOICED = 30
 """Fewer labels with a prosodic measure do not tell what it says of a role."""
