@@ -15,7 +15,7 @@ from srr.events import Event, Header, Participant, Roles, Track, Turn
 
 Recorded = tuple[Header, Sequence[Participant], Iterable[Event]]
 
-_STYLES = ("tokens", "base", "parts", "timeline", "report")
+_STYLES = ("tokens", "base", "marks", "panels", "timeline", "report")
 _IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";$)', re.MULTILINE)
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "

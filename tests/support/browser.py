@@ -8,11 +8,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import ROOT, need
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 20_000
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 LAPTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 375, "height": 740}
 WALL = {"width": 1920, "height": 1080}
+AWKWARD_NAMES = ["<b>Sam</b>", "=1+1", "Zoë", "李伟"]
 
 
 @contextmanager
@@ -78,3 +79,28 @@ def violations(page):
 def overflow(page):
     """The pixels by which the page is wider than its window."""
     return page.evaluate("document.documentElement.scrollWidth - innerWidth")
+
+
+def painted(page, colour, lane=None):
+    """How many pixels of the timeline, or of one lane, have the colour of this CSS variable."""
+    return page.locator("canvas").evaluate(_COUNT_PIXELS, [colour, lane])
+
+
+_COUNT_PIXELS = """async (canvas, [colour, lane]) => {
+  await new Promise(requestAnimationFrame);
+  const whole = canvas.getBoundingClientRect();
+  const part = document.querySelector(".lane-names").children[lane]?.getBoundingClientRect() ?? whole;
+  const scale = canvas.height / whole.height;
+  const box = [0, (part.top - whole.top) * scale, canvas.width, part.height * scale];
+  const { data } = canvas.getContext("2d").getImageData(...box);
+  const hex = getComputedStyle(canvas).getPropertyValue(`--${colour}`);
+  const wanted = Number.parseInt(`${hex.slice(1)}ff`, 16);
+  const pixels = new DataView(data.buffer);
+  let count = 0;
+  for (let i = 0; i < data.length; i += 4) count += pixels.getUint32(i) === wanted;
+  return count;
+}"""
+
+
+def card(page, participant):
+    return page.locator(f'.card[data-person="{participant}"]')

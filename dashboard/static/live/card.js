@@ -1,8 +1,9 @@
 /** One person: whether they speak and in what role first, the detail below. */
 
 import { clamp } from "../meeting/lists.js";
-import { ABSENCE_WORDS, stretchAt } from "../meeting/person.js";
+import { ABSENCE_WORDS } from "../meeting/person.js";
 import { confidence, LOOK, ROLES, sureness } from "../meeting/roles.js";
+import { startedBy, stretchAt } from "../meeting/stretches.js";
 import { html, refresh, set, write } from "../parts/dom.js";
 import { glyph, icon, nameOf, shareBar } from "../parts/marks.js";
 import { capitalised, duration, percent, roughly } from "../parts/words.js";
@@ -95,7 +96,7 @@ function spokeAt({ t, levels }, person) {
  * @param {Person} person
  */
 function lastSpoke(scene, person) {
-  const turn = person.turnBy(scene.t);
+  const turn = startedBy(person.turns, scene.t);
   if (spokeAt(scene, person) || (turn && scene.t - turn.end < 5)) return "Just spoke";
   return turn ? `Spoke ${roughly(scene.t - turn.end)} ago` : "Not spoken yet";
 }

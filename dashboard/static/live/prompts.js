@@ -68,21 +68,21 @@ function promptsFor(session) {
   ];
 }
 
-/** @param {Session} session */
+/**
+ * The latest notice of each kind, while it matters. A full disk does until there is room again.
+ * @param {Session} session
+ */
 function warnings({ meeting, room }) {
-  const standing = (/** @type {Notice} */ { code, t }) =>
-    code === "disk_full" || (room.state !== "ended" && meeting.now - t < PASSING);
-  const latest = new Map(
-    meeting.notices
-      .filter(
-        (notice) => notice.level === "warning" && !CAUSES.includes(notice.code) && standing(notice),
-      )
-      .filter((notice) => notice.code !== "lost_audio" || room.page.microphone_prompts)
-      .map((notice) => [notice.code === "source" ? notice.message : notice.code, notice]),
-  );
-  return [...latest.values()].map(({ code, t, message, participants }) =>
-    warning(`${code} ${t} ${message}`, meeting.named(participants), message),
-  );
+  const latest = new Map(meeting.notices.map((notice) => [notice.code, notice]));
+  const recent = (/** @type {Notice} */ { t }) =>
+    room.state !== "ended" && meeting.now - t < PASSING;
+  return [...latest.values()]
+    .filter(({ code, level }) => level === "warning" && !CAUSES.includes(code))
+    .filter(({ code }) => code !== "lost_audio" || room.page.microphone_prompts)
+    .filter((notice) => notice.code === "disk_full" || recent(notice))
+    .map(({ code, t, message, participants }) =>
+      warning(`${code} ${t}`, meeting.named(participants), message),
+    );
 }
 
 /**

@@ -9,7 +9,6 @@ import { Meeting } from "../meeting/meeting.js";
 const STATE_AFTER = {
   started: "listening",
   resumed: "listening",
-  continued: "listening",
   paused: "paused",
 };
 

@@ -30,11 +30,15 @@ export function view(session, send, changed) {
     session.at = t;
     changed();
   };
+  const toLatest = () => {
+    goTo(null);
+    main.querySelector("input")?.focus({ preventScroll: true }); // the button is about to go
+  };
   const toast = refusals();
   const sound = listen(session, changed, toast.show);
   const host = controls(session, send);
   const onWall = wallSwitch(session, send);
-  const [top, line, nudges] = [status(meeting), banner(() => goTo(null)), prompts()];
+  const [top, line, nudges] = [status(meeting), banner(toLatest), prompts()];
   const cards = meeting.people.map(card);
   const charts = wall ? [timeline(goTo)] : [timeline(goTo, sound.element), balance(), followMap()];
 

@@ -4,28 +4,30 @@
  */
 
 import { best, sum } from "./lists.js";
-import { lengthOf } from "./person.js";
-import { confidence, ROLES } from "./roles.js";
+import { confidence } from "./roles.js";
+import { lengthOf, within } from "./stretches.js";
 import { roleSeconds } from "./totals.js";
 
 /** @import { Role } from "./events.js" */
 /** @import { Meeting } from "./meeting.js" */
-/** @import { Estimate, Person, Stretch } from "./person.js" */
+/** @import { Estimate, Person } from "./person.js" */
+/** @import { Stretch } from "./stretches.js" */
 
 /**
  * @typedef {object} Standout
  * @property {Person} person
  * @property {Role | null} role Null for a long turn, in a meeting without roles.
- * @property {number} neutralFor The seconds for which they had been Neutral just before.
+ * @property {number} neutralFor Their seconds as Neutral in the time leading up to it.
  * @property {string[]} evidence
  * @property {number} weight
  *
  * @typedef {Stretch & Standout} Moment
  */
 
+export const LEAD_UP = 300;
 const MOST = 8;
 const LONG_TURN = 10;
-const SUPPORTING = 0.25; // what a second as Supporter weighs beside one as Protagonist or Gatekeeper
+const SUPPORTING = 0.1; // what a second as Supporter weighs beside one as Protagonist or Gatekeeper
 
 /**
  * The weightiest moments, spread over the meeting, in order of time.
@@ -33,7 +35,7 @@ const SUPPORTING = 0.25; // what a second as Supporter weighs beside one as Prot
  */
 export function keyMoments(meeting) {
   const apart = meeting.now / (MOST * 3);
-  const candidates = meeting.people.flatMap(meeting.model ? leavingNeutral : longTurns);
+  const candidates = meeting.people.flatMap(meeting.model ? outOfNeutral : longTurns);
   /** @type {Moment[]} */
   const chosen = [];
   for (const moment of candidates.sort((a, b) => b.weight - a.weight)) {
@@ -44,45 +46,39 @@ export function keyMoments(meeting) {
 }
 
 /**
+ * Every spell in one role other than Neutral.
  * @param {Person} person
- * @returns {Moment[]}
  */
-function leavingNeutral(person) {
-  /** @type {{neutralFor: number, estimates: Estimate[]}[]} */
-  const stretches = [];
-  let neutralFor = 0;
-  let active = false;
-  for (const estimate of person.estimates) {
-    const wasActive = active;
-    active = estimate.role !== null && estimate.role !== "neutral";
-    if (active && !wasActive) stretches.push({ neutralFor, estimates: [] });
-    if (active) stretches.at(-1)?.estimates.push(estimate);
-    neutralFor = estimate.role === "neutral" ? neutralFor + lengthOf(estimate) : 0;
-  }
-  return stretches.map(({ neutralFor, estimates }) => momentOf(person, neutralFor, estimates));
+function outOfNeutral(person) {
+  /** @type {Estimate[][]} */
+  const spells = [];
+  person.estimates.forEach((estimate, i) => {
+    if (estimate.role !== person.estimates[i - 1]?.role) spells.push([]);
+    spells.at(-1)?.push(estimate);
+  });
+  const active = spells.filter(([{ role }]) => role !== null && role !== "neutral");
+  return active.map((spell) => momentOf(person, spell));
 }
 
 /**
- * A stretch weighs more the longer it lasts, and the longer the Neutral spell that it ends.
+ * A spell weighs more the longer and surer it is, and the more its owner had been Neutral before.
  * @param {Person} person
- * @param {number} neutralFor
- * @param {Estimate[]} estimates
+ * @param {Estimate[]} spell
  * @returns {Moment}
  */
-function momentOf(person, neutralFor, estimates) {
-  const seconds = roleSeconds(estimates);
-  const weighed = (/** @type {Role} */ role) =>
-    seconds[role] * (role === "supporter" ? SUPPORTING : 1);
-  const role = best(ROLES, weighed);
-  const inRole = estimates.filter((estimate) => estimate.role === role);
+function momentOf(person, spell) {
+  const [{ role, start }] = spell;
+  const leadUp = within(person.estimates, { start: start - LEAD_UP, end: start });
+  const neutralFor = Math.min(roleSeconds(leadUp).neutral, LEAD_UP);
+  const seconds = sum(spell, (estimate) => lengthOf(estimate) * confidence(estimate));
   return {
     person,
     role,
     neutralFor,
-    start: estimates[0].start,
-    end: estimates[estimates.length - 1].end,
-    evidence: best(inRole, confidence).evidence,
-    weight: sum(ROLES, weighed) * (neutralFor + lengthOf(estimates[0])),
+    start,
+    end: spell[spell.length - 1].end,
+    evidence: best(spell, confidence).evidence,
+    weight: seconds * (role === "supporter" ? SUPPORTING : 1) * (1 + (2 * neutralFor) / LEAD_UP),
   };
 }
 

@@ -1,13 +1,14 @@
 /** All that the events have said about one person, kept so that any moment is quick to look up. */
 
-import { clamp, countUpTo } from "./lists.js";
+import { clamp } from "./lists.js";
 import { isUnsure } from "./roles.js";
+import { startedBy, stretchAt } from "./stretches.js";
 
 /** @import { Label, Notice, Participant, PersonRole, Turn } from "./events.js" */
 /** @import { Marked } from "./roles.js" */
+/** @import { Stretch } from "./stretches.js" */
 
 /**
- * @typedef {{start: number, end: number}} Stretch
  * @typedef {Stretch & {role: Marked | null, unsure: boolean}} Span
  * @typedef {PersonRole & Stretch & {t: number, unsure: boolean}} Estimate
  * @typedef {"unheard" | "excluded"} Absence
@@ -23,25 +24,6 @@ export const ABSENCE_OF_MICROPHONE = {
 };
 
 export const ABSENCE_WORDS = { unheard: "Not heard", excluded: "Left out" };
-
-/** @param {Stretch} stretch */
-export const startOf = (stretch) => stretch.start;
-/** @param {Stretch} stretch */
-export const endOf = (stretch) => stretch.end;
-/** @param {Stretch} stretch */
-export const lengthOf = (stretch) => stretch.end - stretch.start;
-
-/**
- * The one of these stretches, which are in order, that holds a time.
- * @template {Stretch} T
- * @param {T[]} stretches
- * @param {number} t
- * @returns {T | undefined}
- */
-export function stretchAt(stretches, t) {
-  const latest = stretches[countUpTo(stretches, t, startOf) - 1];
-  return latest && t < latest.end ? latest : undefined;
-}
 
 export class Person {
   /** @type {(Stretch & {spokenBefore: number})[]} */
@@ -99,30 +81,20 @@ export class Person {
   }
 
   /**
-   * Their last turn that began by this time.
-   * @param {number} t
-   */
-  turnBy(t) {
-    const count = countUpTo(this.turns, t, startOf);
-    return count ? this.turns[count - 1] : undefined;
-  }
-
-  /**
    * The seconds that they had spoken by this time, in turns that have ended.
    * @param {number} t
    */
   spokenBy(t) {
-    const turn = this.turnBy(t);
+    const turn = startedBy(this.turns, t);
     return turn ? turn.spokenBefore + clamp(t, turn.start, turn.end) - turn.start : 0;
   }
 
   /**
    * The estimate that is about this time, or else the last one before it.
    * @param {number} t
-   * @returns {Estimate | undefined}
    */
   estimateAt(t) {
-    return this.estimates[countUpTo(this.estimates, t, startOf) - 1];
+    return startedBy(this.estimates, t);
   }
 
   /** @param {number} t */

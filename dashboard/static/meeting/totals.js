@@ -1,7 +1,7 @@
 /** Sums and counts over a meeting. */
 
 import { countUpTo, sum } from "./lists.js";
-import { lengthOf } from "./person.js";
+import { lengthOf } from "./stretches.js";
 
 /** @import { Role } from "./events.js" */
 /** @import { Meeting } from "./meeting.js" */

@@ -45,13 +45,14 @@ function factsOf({ model, settings, mode, notices }) {
   const moment = model?.describes === "middle" ? "the middle of that time" : "its latest part";
   const facts = model
     ? [
+        ["Model", model.name],
         ["Cues", `${capitalised(listed(model.cues))}. Never the words that are said.`],
         ["Labels", model.labels],
-        [`Training of the model “${model.name}”`, model.trained_on],
+        ["Trained on", model.trained_on],
         ["Updates", `${every} A role describes ${moment}.`],
       ]
     : [
-        ["Roles are off", "Only who speaks when is counted. No role is estimated or stored."],
+        ["Roles", "Off. Only who speaks when is counted. No role is estimated or stored."],
         ["Updates", every],
       ];
   if (mode === "simulated") facts.push(["Simulated", SIMULATED]);

@@ -146,6 +146,7 @@ function history(member, top) {
     { class: "panel member" },
     head,
     trend(shares, top),
+    roles && html("p", { class: "note" }, "Time in each role"),
     roles && html("ol", {}, ...bars),
   );
 }

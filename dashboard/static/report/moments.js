@@ -1,10 +1,10 @@
 /** The list of key moments. A click plays one, or shows it on the timeline where there is no audio. */
 
-import { keyMoments } from "../meeting/moments.js";
-import { lengthOf } from "../meeting/person.js";
+import { keyMoments, LEAD_UP } from "../meeting/moments.js";
+import { lengthOf } from "../meeting/stretches.js";
 import { html, refresh, set, write } from "../parts/dom.js";
 import { empty, icon, nameOf, panel, roleName } from "../parts/marks.js";
-import { capitalised, clock, duration, roughly } from "../parts/words.js";
+import { capitalised, clock, duration } from "../parts/words.js";
 import { Player } from "./player.js";
 
 /** @import { Track } from "../meeting/events.js" */
@@ -71,8 +71,8 @@ export function momentList(meeting, audio, goTo, timeline) {
 function inWords(moment) {
   const { person, role, neutralFor, evidence } = moment;
   const length = duration(lengthOf(moment));
-  const before = neutralFor ? `, after ${roughly(neutralFor)} as Neutral` : "";
-  const time = role ? `Out of Neutral for ${length}${before}.` : `One turn of ${length}.`;
+  const before = neutralFor >= LEAD_UP / 2 ? ", after being mostly Neutral" : "";
+  const time = role ? `For ${length}${before}` : `One turn of ${length}`;
   return html(
     "div",
     {},

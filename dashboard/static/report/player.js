@@ -1,7 +1,7 @@
 /** Plays a stretch of the meeting from the audio files that the report points to. */
 
 /** @import { Track } from "../meeting/events.js" */
-/** @import { Stretch } from "../meeting/person.js" */
+/** @import { Stretch } from "../meeting/stretches.js" */
 
 export class Player {
   /** @type {Stretch | null} What is being played. */

@@ -8,11 +8,13 @@ import { html } from "../parts/dom.js";
 import { about, roleGuide, SIMULATED } from "../parts/guide.js";
 import { followMap } from "../parts/map.js";
 import { modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
-import { clock, counted, dated, duration, percent } from "../parts/words.js";
+import { clock, dated, duration, listed, namesOf, percent } from "../parts/words.js";
 import { timeline } from "../timeline/timeline.js";
 import { momentList } from "./moments.js";
 import { packedMeetings } from "./packed.js";
 import { masthead, roleBar } from "./pieces.js";
+
+/** @import { Person } from "../meeting/person.js" */
 
 const [{ meeting, audio, cutShort }] = await packedMeetings();
 const { people, now } = meeting;
@@ -55,13 +57,17 @@ function summary() {
 }
 
 function lede() {
-  const talker = best(people, (person) => person.spokenBy(now));
-  if (!talker.turns.length) return "Nobody was heard to speak.";
+  const share = (/** @type {Person} */ person) => percent(shareOfTalk(meeting, person));
+  const most = best(people, (person) => person.spokenBy(now));
+  if (!most.turns.length) return "Nobody was heard to speak.";
+  const level = people.filter((person) => share(person) === share(most));
   const sentences = [
-    `${talker.name} spoke most, with ${percent(shareOfTalk(meeting, talker))} of the talk; an even share would be ${percent(1 / people.length)}.`,
+    level.length === people.length
+      ? "The talk was evenly shared."
+      : `${listed(namesOf(level))} spoke most, with ${share(most)} of the talk${level.length > 1 ? " each" : ""}.`,
   ];
   for (const role of /** @type {const} */ (["gatekeeper", "protagonist"])) {
-    const seconds = (/** @type {typeof talker} */ person) => roleSeconds(person.estimates)[role];
+    const seconds = (/** @type {Person} */ person) => roleSeconds(person.estimates)[role];
     const longest = best(people, seconds);
     if (seconds(longest))
       sentences.push(
@@ -116,21 +122,16 @@ function talk() {
 }
 
 document.body.append(
-  masthead(
-    "Meeting report",
-    meeting.title,
-    modeChip(meeting),
-    `${dated(meeting)} · ${counted(people.length, "participant")}`,
-  ),
+  masthead("Meeting report", meeting.title, modeChip(meeting), dated(meeting)),
   html(
     "main",
     {},
     summary(),
     lanes.element,
+    momentList(meeting, audio, goTo, lanes.element),
     roles && timeInRoles(),
     talk(),
     ...charts.map((chart) => chart.element),
-    momentList(meeting, audio, goTo, lanes.element),
     roles && roleGuide(),
     about([meeting]),
   ),

@@ -1,7 +1,8 @@
 /** What the timeline shows at one time, in words: for the pointer and for screen readers. */
 
-import { ABSENCE_WORDS, stretchAt } from "../meeting/person.js";
+import { ABSENCE_WORDS } from "../meeting/person.js";
 import { confidence, LOOK, sureness } from "../meeting/roles.js";
+import { stretchAt } from "../meeting/stretches.js";
 import { html } from "../parts/dom.js";
 import { nameOf, roleName } from "../parts/marks.js";
 import { clock, duration, percent } from "../parts/words.js";

@@ -1,186 +1,137 @@
-/** Draws the timeline's lanes on a canvas, at a cost that follows its width, not the meeting's length. */
+/** Draws the timeline's lanes. The marks that it makes follow its width, not the meeting's length. */
 
 import { clamp } from "../meeting/lists.js";
 import { ABSENCE_WORDS } from "../meeting/person.js";
 import { LOOK } from "../meeting/roles.js";
+import { lengthOf, within } from "../meeting/stretches.js";
 import { clock } from "../parts/words.js";
-import { runs, within } from "./runs.js";
+import { runs } from "./runs.js";
 
 /** @import { Scene } from "../meeting/meeting.js" */
-/** @import { Person, Span, Stretch } from "../meeting/person.js" */
-/** @import { Marked } from "../meeting/roles.js" */
-
-/** @typedef {{top: number, height: number}} Band */
+/** @import { Person, Span } from "../meeting/person.js" */
+/** @import { Stretch } from "../meeting/stretches.js" */
+/** @import { Band, Pen } from "./pen.js" */
 
 const TICKS = [5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200];
-const NARROWEST_RUN = 0.62; // em
-const SPEECH_STEP = 1.5; // pixels
-const SHAPES = new Map(Object.entries(LOOK).map(([role, { shape }]) => [role, new Path2D(shape)]));
+const AXIS = 2; // em, as in timeline.css
+const NARROWEST_RUN = 0.55; // em: room for a shape
+const SPEECH_STEP = 1; // pixels
 
-/** One drawing. Sizes follow the canvas's font size, and colours its CSS variables. */
+/** One drawing of one scene. */
 export class Painter {
-  /** @type {Map<string, string>} */
-  #colours = new Map();
-
   /**
-   * @param {HTMLCanvasElement} canvas
+   * @param {Pen} pen
    * @param {Scene} scene
    * @param {Stretch} range
    */
-  constructor(canvas, scene, range) {
+  constructor(pen, scene, range) {
+    this.pen = pen;
     this.scene = scene;
     this.range = range;
-    this.style = getComputedStyle(canvas);
-    this.em = Number.parseFloat(this.style.fontSize);
-    this.width = canvas.clientWidth;
-    this.height = canvas.clientHeight;
-    this.perSecond = this.width / (range.end - range.start);
+    this.perSecond = pen.width / lengthOf(range);
     const { hop } = scene.meeting.settings;
-    const updates = Math.ceil((NARROWEST_RUN * this.em) / (hop * this.perSecond));
+    const updates = Math.ceil((NARROWEST_RUN * pen.em) / (hop * this.perSecond));
     /** The seconds that one mark sums up; 0 where each estimate has its own. */
     this.cell = updates > 1 ? updates * hop : 0;
-
-    const density = matchMedia("print").matches ? 3 : devicePixelRatio;
-    const size = {
-      width: Math.round(this.width * density),
-      height: Math.round(this.height * density),
-    };
-    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.pen.reset();
-    this.pen.scale(density, density);
-    this.pen.textBaseline = "middle";
   }
 
   paint() {
-    const { people, labelled } = this.scene.meeting;
-    const axis = 2 * this.em; // as in timeline.css
-    const height = (this.height - axis) / people.length;
+    const { people } = this.scene.meeting;
+    const axis = AXIS * this.pen.em;
+    const height = (this.pen.height - axis) / people.length;
     this.#axis(axis);
     people.forEach((person, i) => {
-      this.#lane(person, { top: axis + i * height, height }, labelled);
+      this.#lane(person, { top: axis + i * height, height });
     });
     this.#cursor(axis);
   }
 
   /** @param {number} height */
   #axis(height) {
-    const { pen, em, range } = this;
-    const step = TICKS.find((seconds) => seconds * this.perSecond >= 6 * em) ?? 86400;
-    this.#font(0.82, 450);
+    const { pen, range } = this;
+    const { em } = pen;
+    const step = TICKS.find((seconds) => seconds * this.perSecond >= 5 * em) ?? 86400;
+    pen.font(0.82 * em, 450);
     for (let t = Math.ceil(range.start / step) * step; t < range.end; t += step) {
       const x = Math.round(this.#x(t));
-      this.#box("grid", x, x + 1, { top: 0.35 * em, height: this.height });
-      pen.fillStyle = this.#colour("muted");
-      const fits = x + 0.4 * em + pen.measureText(clock(t)).width <= this.width;
-      if (fits) pen.fillText(clock(t), x + 0.4 * em, height * 0.45);
+      const fits = x + 0.4 * em + pen.measure(clock(t)) <= pen.width;
+      pen.box("grid", x, x + 1, { top: 0.35 * em, height: pen.height });
+      if (fits) pen.write("muted", clock(t), x + 0.4 * em, height * 0.45);
     }
   }
 
   /**
+   * From the top: estimates, speech, and reference labels where there are any.
    * @param {Person} person
    * @param {Band} lane
-   * @param {boolean} labelled
    */
-  #lane(person, lane, labelled) {
+  #lane(person, lane) {
+    const { pen, range, cell } = this;
     const { roles, meeting } = this.scene;
+    const own = roles && meeting.labelled ? 0.7 : 1;
     /** @type {(from: number, to: number) => Band} */
     const part = (from, to) => ({
       top: Math.round(lane.top + from * lane.height),
       height: Math.round((to - from) * lane.height),
     });
-    const own = roles && labelled ? 0.68 : 1; // the rest is for the reference labels
-    this.#box("line", 0, this.width, { top: Math.round(lane.top), height: 1 });
-    if (roles)
-      this.#roles(runs(person.estimates, this.range, this.cell), part(0.14 * own, 0.58 * own));
-    this.#speech(person, roles ? part(0.66 * own, 0.88 * own) : part(0.28, 0.72));
+    pen.box("line", 0, pen.width, { top: Math.round(lane.top), height: 1 });
+    if (roles) this.#roles(runs(person.estimates, range, cell), part(0.13 * own, 0.61 * own));
+    this.#speech(person, roles ? part(0.69 * own, 0.89 * own) : part(0.3, 0.7));
     this.#absences(person, part(0.12 * own, 0.9 * own));
-    if (own < 1) {
-      const labels = runs(person.labels, this.range, this.cell).filter(
-        ({ start }) => start < meeting.now,
-      );
-      this.#roles(
-        labels.map((run) => ({ ...run, end: Math.min(run.end, meeting.now) })),
-        part(0.68, 0.92),
-      );
-    }
+    if (own < 1) this.#roles(runs(person.labels, range, cell), part(0.69, 0.92));
   }
 
   /**
+   * Each run has its shape, and its word where that fits. An unsure one is only outlined.
    * @param {Span[]} spans
    * @param {Band} band
    */
   #roles(spans, band) {
-    const { pen, em } = this;
+    const { pen } = this;
+    const { em } = pen;
     const middle = band.top + band.height / 2;
-    this.#font(Math.min(0.84, (0.7 * band.height) / em), 560);
+    const edge = Math.min(this.#x(this.scene.meeting.now), pen.width);
+    pen.font(Math.min(0.84 * em, 0.7 * band.height), 560);
     for (const { start, end, role, unsure } of spans) {
       const left = Math.max(this.#x(start), 0) + 0.5;
-      const width = Math.min(this.#x(end), this.width) - left - 0.5;
+      const width = Math.min(this.#x(end), edge) - left - 0.5;
       if (!role || width <= 0) continue;
-      pen.beginPath();
-      pen.roundRect(left, band.top + 0.5, width, band.height - 1, 0.28 * em);
-      if (unsure) {
-        this.#outline(role, [2.5, 2]);
-      } else {
-        pen.fillStyle = this.#colour(`${role}-tint`);
-        pen.fill();
-      }
-      const size = Math.min(0.78 * em, band.height * 0.6, width - 1.5);
+      pen.path().roundRect(left, band.top + 0.5, width, band.height - 1, 0.28 * em);
+      if (unsure) pen.stroke(role, [2, 2]);
+      else pen.fill(`${role}-tint`);
+
+      const size = Math.min(0.78 * em, band.height * 0.6, width - 2);
       const word = `${LOOK[role].word}${unsure ? "?" : ""}`;
-      const worded = width > pen.measureText(word).width + size + 1.3 * em;
+      const worded = width > 4 * em && width > pen.measure(word) + size + 1.3 * em;
       const x = worded ? left + 0.45 * em : left + (width - size) / 2;
-      if (size > 3) this.#shape(role, unsure, x, middle - size / 2, size);
-      pen.fillStyle = this.#colour(`${role}-ink`);
-      if (worded) pen.fillText(word, x + size + 0.35 * em, middle + 0.5);
+      if (size > 2) pen.shape(role, unsure, x, middle, size);
+      if (worded) pen.write(`${role}-ink`, word, x + size + 0.35 * em, middle);
     }
   }
 
   /**
-   * @param {Marked} role
-   * @param {boolean} hollow
-   * @param {number} x
-   * @param {number} y
-   * @param {number} size
-   */
-  #shape(role, hollow, x, y, size) {
-    const { pen } = this;
-    const path = /** @type {Path2D} */ (SHAPES.get(role));
-    pen.save();
-    pen.translate(x, y);
-    pen.scale(size / 24, size / 24);
-    pen.fillStyle = pen.strokeStyle = this.#colour(role);
-    pen.lineWidth = 3;
-    pen.lineJoin = "round";
-    if (hollow) pen.stroke(path);
-    else pen.fill(path);
-    pen.restore();
-  }
-
-  /**
-   * Speech as a ribbon, as thick at each step as the part of it that was spoken.
+   * Speech as a ribbon, as thick at each step as the part of that step that was spoken.
    * @param {Person} person
    * @param {Band} band
    */
   #speech(person, { top, height }) {
-    const { pen, range } = this;
     const { now } = this.scene.meeting;
     const open = this.scene.levels.get(person.id)?.since ?? now;
     const since = Math.max(open, person.turns.at(-1)?.end ?? 0);
     const spoken = (/** @type {number} */ t) => person.spokenBy(t) + clamp(t, since, now) - since;
     const step = SPEECH_STEP / this.perSecond;
-    pen.beginPath();
+    const path = this.pen.path();
     // Steps lie on the meeting's own clock, so that the ribbon keeps its shape as it scrolls.
-    let t = Math.floor(range.start / step) * step;
-    for (let before = spoken(t); t < Math.min(range.end, now); t += step) {
-      const after = spoken(t + step);
+    let t = Math.floor(this.range.start / step) * step;
+    for (let x = 0, before = spoken(t); x < this.pen.width && t < now; x += SPEECH_STEP) {
+      t += step;
+      const after = spoken(t);
       const thickness = Math.max(((after - before) / step) * height, 1);
-      if (after > before)
-        pen.rect(this.#x(t), top + (height - thickness) / 2, SPEECH_STEP, thickness);
+      if (after - before > 1e-6)
+        path.rect(x, top + (height - thickness) / 2, SPEECH_STEP, thickness);
       before = after;
     }
-    pen.fillStyle = this.#colour("speech");
-    pen.fill();
+    this.pen.fill("speech");
   }
 
   /**
@@ -189,85 +140,30 @@ export class Painter {
    * @param {Band} band
    */
   #absences(person, band) {
-    const { pen, em } = this;
-    const bottom = band.top + band.height;
-    this.#font(0.84, 500);
+    const { pen } = this;
+    const { em } = pen;
+    const middle = band.top + band.height / 2;
+    pen.font(0.84 * em, 500);
     for (const { start, end, why } of within(person.absences, this.range)) {
       const left = Math.max(this.#x(start), 0);
-      const right = clamp(this.#x(Math.min(end, this.scene.meeting.now)), left + 1, this.width);
-      pen.save();
-      this.#box("surface", left, right, band);
-      pen.clip();
-      this.#box("wash", left, right, band);
-      pen.beginPath();
-      for (let x = left - band.height; x < right; x += 0.45 * em) {
-        pen.moveTo(x, bottom);
-        pen.lineTo(x + band.height, band.top);
-      }
-      this.#outline("hatch", []);
-      const middle = band.top + band.height / 2;
-      const room = pen.measureText(ABSENCE_WORDS[why]).width + em;
-      if (right - left > room + em) {
-        this.#box("wash", left + 0.5 * em, left + 0.5 * em + room, {
-          top: middle - 0.65 * em,
-          height: 1.3 * em,
-        });
-        pen.fillStyle = this.#colour("muted");
-        pen.fillText(ABSENCE_WORDS[why], left + em, middle + 0.5);
-      }
-      pen.restore();
+      const right = clamp(this.#x(Math.min(end, this.scene.meeting.now)), left + 1, pen.width);
+      const room = pen.measure(ABSENCE_WORDS[why]) + 1.5 * em;
+      pen.hatch(left, right, band);
+      if (right - left < room + 0.5 * em) continue;
+      pen.box("wash", left + 0.5 * em, left + room, { top: middle - 0.65 * em, height: 1.3 * em });
+      pen.write("muted", ABSENCE_WORDS[why], left + em, middle);
     }
   }
 
   /** @param {number} top */
   #cursor(top) {
-    const { pen, em } = this;
+    const { pen } = this;
     const { t, following, meeting } = this.scene;
     if (following && meeting.ended) return;
     const x = this.#x(t);
-    this.#box("ink", x - 0.75, x + 0.75, { top, height: this.height });
-    pen.beginPath();
-    pen.arc(x, top, 0.25 * em, 0, 2 * Math.PI);
-    pen.fill();
-  }
-
-  /**
-   * @param {string} colour
-   * @param {number} left
-   * @param {number} right
-   * @param {Band} band
-   */
-  #box(colour, left, right, { top, height }) {
-    this.pen.beginPath();
-    this.pen.rect(left, top, right - left, height);
-    this.pen.fillStyle = this.#colour(colour);
-    this.pen.fill();
-  }
-
-  /**
-   * @param {string} colour
-   * @param {number[]} dashes
-   */
-  #outline(colour, dashes) {
-    this.pen.strokeStyle = this.#colour(colour);
-    this.pen.setLineDash(dashes);
-    this.pen.stroke();
-    this.pen.setLineDash([]);
-  }
-
-  /**
-   * @param {number} size In em.
-   * @param {number} weight
-   */
-  #font(size, weight) {
-    this.pen.font = `${weight} ${size * this.em}px ${this.style.fontFamily}`;
-  }
-
-  /** @param {string} name */
-  #colour(name) {
-    const colour = this.#colours.get(name) ?? this.style.getPropertyValue(`--${name}`);
-    this.#colours.set(name, colour);
-    return colour;
+    pen.box("ink", x - 0.75, x + 0.75, { top, height: pen.height });
+    pen.path().arc(x, top, 0.25 * pen.em, 0, 2 * Math.PI);
+    pen.fill("ink");
   }
 
   /** @param {number} t */

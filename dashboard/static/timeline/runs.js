@@ -1,19 +1,10 @@
 /** Joining estimates into runs that are wide enough to bear a shape. */
 
-import { best, countUpTo } from "../meeting/lists.js";
-import { endOf, lengthOf, startOf } from "../meeting/person.js";
+import { best } from "../meeting/lists.js";
+import { lengthOf, within } from "../meeting/stretches.js";
 
-/** @import { Span, Stretch } from "../meeting/person.js" */
-
-/**
- * The stretches, which are in order, that reach into a range.
- * @template {Stretch} T
- * @param {T[]} stretches
- * @param {Stretch} range
- */
-export function within(stretches, { start, end }) {
-  return stretches.slice(countUpTo(stretches, start, endOf), countUpTo(stretches, end, startOf));
-}
+/** @import { Span } from "../meeting/person.js" */
+/** @import { Stretch } from "../meeting/stretches.js" */
 
 /**
  * Runs of one role. With a `cell` of so many seconds, each cell first takes its commonest role.

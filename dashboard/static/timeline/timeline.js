@@ -8,6 +8,7 @@ import { clock, duration, namesOf } from "../parts/words.js";
 import { spoken, tooltip } from "./describe.js";
 import { followPointer, timeForKey } from "./gestures.js";
 import { Painter } from "./painter.js";
+import { Pen } from "./pen.js";
 import { Viewport } from "./viewport.js";
 
 /** @import { Scene } from "../meeting/meeting.js" */
@@ -109,7 +110,7 @@ export function timeline(goTo, ...tools) {
     viewport.fit(scene);
     const { meeting, t, following, roles } = scene;
     const { start, end, total } = viewport;
-    const painter = new Painter(canvas, scene, viewport);
+    const painter = new Painter(new Pen(canvas), scene, viewport);
     painter.paint();
 
     const range = `from ${clock(start)} to ${clock(end)}`;

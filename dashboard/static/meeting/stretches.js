@@ -1,0 +1,45 @@
+/** Stretches of time. Lists of them are in order, and their members do not overlap. */
+
+import { countUpTo } from "./lists.js";
+
+/** @typedef {{start: number, end: number}} Stretch */
+
+/** @param {Stretch} stretch */
+export function lengthOf({ start, end }) {
+  return end - start;
+}
+
+/**
+ * The last stretch to have started by a time.
+ * @template {Stretch} T
+ * @param {T[]} stretches
+ * @param {number} t
+ * @returns {T | undefined}
+ */
+export function startedBy(stretches, t) {
+  const count = countUpTo(stretches, t, ({ start }) => start);
+  return count ? stretches[count - 1] : undefined;
+}
+
+/**
+ * The stretch that holds a time.
+ * @template {Stretch} T
+ * @param {T[]} stretches
+ * @param {number} t
+ */
+export function stretchAt(stretches, t) {
+  const latest = startedBy(stretches, t);
+  return latest && t < latest.end ? latest : undefined;
+}
+
+/**
+ * The stretches that reach into a range.
+ * @template {Stretch} T
+ * @param {T[]} stretches
+ * @param {Stretch} range
+ */
+export function within(stretches, range) {
+  const first = countUpTo(stretches, range.start, ({ end }) => end);
+  const last = countUpTo(stretches, range.end, ({ start }) => start);
+  return stretches.slice(first, last);
+}

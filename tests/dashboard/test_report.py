@@ -1,0 +1,165 @@
+"""report.html and the comparison, as `srr` writes them, opened offline in Chromium."""
+
+import csv
+import re
+import shutil
+import subprocess
+from collections import Counter
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import AWKWARD_NAMES, PHONE, overflow, painted, violations, visit
+from tests.support.discussion import discussion, write_rttm
+from tests.support.needs import SRR
+from tests.support.serving import wait_for
+
+# Keeps hold of the audio elements, which are not in the document.
+SPY = "window.sounds = []; window.Audio = class extends Audio { _ = sounds.push(this); };"
+
+
+def srr(*arguments):
+    subprocess.run([*SRR, *map(str, arguments)], check=True, capture_output=True)
+
+
+def offline(browser, path, **options):
+    return visit(browser, path.as_uri(), offline=True, **options)
+
+
+def rows(page, title):
+    table = page.get_by_role("region", name=title).locator("tbody tr")
+    table.first.wait_for(state="attached")
+    return [row.locator("th, td").all_text_contents() for row in table.all()]
+
+
+def seconds(words):
+    units = {"h": 3600, "min": 60, "s": 1}
+    return sum(int(count) * units[unit] for count, unit in re.findall(r"(\d+) (\w+)", words))
+
+
+def read_table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def meeting(data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report") / "meeting"
+    names = ",".join(AWKWARD_NAMES)
+    srr("analyse", data / "ami/forced_aligned/ES2002a.rttm", "--out", folder, "--names", names)
+    return folder
+
+
+def test_its_figures_are_those_of_the_tables(browser, meeting):
+    in_role, spoken, turns = Counter(), Counter(), Counter()
+    for row in read_table(meeting / "roles.csv"):
+        in_role[row["participant"], row["role"]] += 20
+    for row in read_table(meeting / "turns.csv"):
+        spoken[row["participant"]] += float(row["end"]) - float(row["start"])
+        turns[row["participant"]] += 1
+    order = ["protagonist", "gatekeeper", "supporter", "neutral"]
+
+    with offline(browser, meeting / "report.html") as page:
+        shown = zip(
+            sorted(spoken), rows(page, "Time in each role"), rows(page, "Talk"), strict=True
+        )
+        for who, roles, talk in shown:
+            assert [*map(seconds, roles[2:])] == [in_role[who, role] for role in order]
+            assert talk[1] == f"{spoken[who] / spoken.total():.0%}"
+            assert seconds(talk[2]) == pytest.approx(spoken[who], abs=0.51)
+            assert int(talk[3]) == turns[who]
+        followed = [int(n) for row in rows(page, "after whom") for n in row[1:] if n != "–"]
+        expect(page.locator(".figures")).to_contain_text(f"{sum(followed)} changes of speaker")
+        expect(page.locator(".caption")).to_contain_text(f"{max(followed)} times")
+        assert min(painted(page, colour) for colour in ("speech", "supporter-tint")) > 500
+
+
+def test_names_stay_text_and_everyone_can_read_it(browser, meeting):
+    with offline(browser, meeting / "report.html") as page:
+        assert [row[0] for row in rows(page, "Talk")] == AWKWARD_NAMES
+        expect(page.locator(".lane-names .name")).to_have_text(AWKWARD_NAMES)
+        expect(page.locator("b", has_text="Sam")).to_have_count(0)
+        assert violations(page) == []
+        page.set_viewport_size(PHONE)
+        assert overflow(page) <= 0
+
+
+def test_it_prints_in_ink_on_white_from_a_dark_screen(browser, meeting):
+    with offline(browser, meeting / "report.html", color_scheme="dark") as page:
+        expect(page.get_by_role("button", name="Print")).to_be_visible()
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) in (2, 3)
+        page.emulate_media(media="print")
+        expect(page.get_by_role("button", name="Print")).to_be_hidden()
+        expect(page.locator("body")).to_have_css("color", "rgb(27, 29, 35)")
+        assert painted(page, "speech") > 500
+
+
+def test_key_moments_are_out_of_neutral_and_show_on_the_timeline(browser, meeting):
+    table = read_table(meeting / "roles.csv")
+    role_at = {(r["name"].lstrip("'"), float(r["applies_from"])): r["role"] for r in table}
+    with offline(browser, meeting / "report.html") as page:
+        expect(page.locator(".moments")).to_contain_text("There is no audio to play")
+        moments = page.locator(".moments li").all()
+        assert len(moments) >= 4
+        for moment in moments:
+            time, name, role = moment.locator("button, .name, .role-name").all_text_contents()
+            minutes, rest = map(int, time.split(":"))
+            start = 60 * minutes + rest
+            assert role_at[name, start] == role.lower() != "neutral"
+            assert role_at.get((name, start - 20)) != role.lower()
+        moment.get_by_role("button").click()
+        expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile(time))
+
+
+def test_a_click_plays_the_moment_or_says_that_the_audio_is_gone(browser, real_minute, tmp_path):
+    audio = shutil.copy(real_minute, tmp_path / "Zoë #1.flac")
+    srr("analyse", audio, "--out", tmp_path / "out")
+    with offline(browser, tmp_path / "out/report.html", script=SPY) as page:
+        button = page.locator(".moments button").last
+        start = int(button.text_content().split(":")[1])
+        button.click()
+        wait_for(lambda: page.evaluate("sounds[0].currentTime") > start + 0.3, "the sound")
+        assert page.evaluate("sounds[0].played.start(0)") == pytest.approx(start, abs=5)
+        page.get_by_role("button", name="Stop").click()
+        assert page.evaluate("sounds.every((sound) => sound.paused)")
+
+        audio.unlink()
+        page.reload()
+        button.click()
+        expect(page.get_by_role("alert")).to_contain_text("Zoë #1.flac cannot be found")
+
+
+def test_a_record_that_breaks_off_without_roles(browser, tmp_path):
+    talk = write_rttm(tmp_path / "talk.rttm", [("A", 0, 30), ("B", 31, 45), ("A", 46, 100)])
+    srr("analyse", talk, "--out", tmp_path / "out", "--no-roles", "--exclude", "B")
+    record = tmp_path / "out/events.jsonl"
+    record.write_bytes(record.read_bytes()[:-5])
+    srr("report", tmp_path / "out")
+    with offline(browser, tmp_path / "out/report.html") as page:
+        expect(page.locator(".summary")).to_contain_text("The record breaks off at 1:40")
+        expect(page.locator(".moments li")).to_contain_text(["turn of 30 s", "turn of 54 s"])
+        expect(page.locator("main")).not_to_contain_text("Neutral")
+        assert [row[-1] for row in rows(page, "Talk")] == ["0 s", "1 min 40 s"]
+
+
+def test_a_comparison_follows_people_by_name(browser, tmp_path):
+    first = write_rttm(tmp_path / "first.rttm", [("A", 0, 30), ("B", 30, 40)])
+    second = write_rttm(tmp_path / "second.rttm", [("A", 0, 24), ("B", 24, 36), ("C", 36, 40)])
+    srr("analyse", first, "--out", tmp_path / "1", "--names", "Zoë,<b>Sam</b>")
+    srr("analyse", second, "--out", tmp_path / "2", "--names", "<b>Sam</b>,ZOE\u0308,李伟")
+    srr("report", tmp_path / "1", tmp_path / "2", "--out", tmp_path / "both.html")
+    with offline(browser, tmp_path / "both.html") as page:
+        expect(page.locator(".member h3")).to_have_text(["Zoë", "<b>Sam</b>", "李伟"])
+        changes = ["from 75% to 30%", "from 25% to 60%", "Not in this meeting"]
+        expect(page.locator(".member")).to_contain_text(changes)
+        assert [row[2:4] for row in rows(page, "The group")] == [["2", "75%"], ["3", "60%"]]
+        assert violations(page) == []
+
+
+def test_sixteen_people_fit_a_phone(browser, tmp_path):
+    srr(
+        "analyse", write_rttm(tmp_path / "big.rttm", discussion(16, 200)), "--out", tmp_path / "out"
+    )
+    with offline(browser, tmp_path / "out/report.html", viewport=PHONE) as page:
+        assert len(rows(page, "Talk")) == 16
+        assert overflow(page) <= 0
