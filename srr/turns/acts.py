@@ -85,8 +85,8 @@ def find_acts(start: int, speech: Bools, heard: Bools, cuts: Sequence[int] = ())
 
     sounding = on.any(axis=1)
     held_before = _latest(holds, sounding)
-    clock = elapsed.cumsum(axis=0)
-    pause = clock - elapsed - _latest(clock, sounding)
+    clock = elapsed.cumsum(axis=0) - elapsed
+    pause = clock - _latest(clock + elapsed, sounding)
 
     leads = holds & ~remark
     led_before = _latest(leads, leads.any(axis=1))
@@ -97,7 +97,7 @@ def find_acts(start: int, speech: Bools, heard: Bools, cuts: Sequence[int] = ())
     lately = spoken - spoken[context]
     talk = lately.sum(axis=1, keepdims=True)
     dominates = lately > 0.7 * talk + REMARK
-    sparse = talk < 0.55 * CONTEXT
+    sparse = talk < 0.55 * (clock - clock[context])
 
     seconds = elapsed / FRAME_RATE
     speaks = on * seconds

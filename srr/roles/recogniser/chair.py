@@ -6,16 +6,15 @@ from srr.frames import Floats
 from srr.roles.recogniser.tallies import Tallies
 from srr.turns.acts import Act
 
-SIGNS = 4
+_IN_OPENING = [Act.SPEAKS, Act.FILLS]
+_IN_MEETING = [Act.SPEAKS, Act.BREAKS_LULL, Act.TAKES, Act.DRAWS_REMARK]
+SIGNS = len(_IN_OPENING) + len(_IN_MEETING)
 
 
 def signs_of_chairing(tallies: Tallies) -> Floats:
     """Shaped (..., people, signs)."""
-    so_far = [
-        tallies.meeting[..., act, :] for act in (Act.BREAKS_LULL, Act.TAKES, Act.DRAWS_REMARK)
-    ]
-    signs: Floats = np.log1p(np.stack([tallies.opening[..., Act.FILLS, :], *so_far], axis=-1))
-    return signs
+    signs = tallies.opening[..., _IN_OPENING, :], tallies.meeting[..., _IN_MEETING, :]
+    return np.log1p(np.concatenate(signs, axis=-2)).swapaxes(-1, -2)
 
 
 def infer_chair(tallies: Tallies, weights: Floats) -> Floats:

@@ -20,8 +20,8 @@ from srr.turns.acts import Act
 from srr.turns.prosody import MEASURES
 
 SAPRU = "Sapru and Bourlard's crowd-voted roles"
-WEIGHTS = (0.5, 0.35, 0.15)
-"""Of a meeting as it is, misheard, and joined late."""
+WEIGHTS = (0.45, 0.35, 0.1, 0.1)
+"""Of a meeting as it is, and of each of its copies."""
 INNER_FOLDS = 4
 MAX_CONTRADICTED = 0.25
 """A meeting is left out if more of its active roles belong to someone silent for 20 s."""

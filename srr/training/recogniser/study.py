@@ -31,14 +31,15 @@ class Study:
     protocol: Protocol
     original: Examples
     copies: list[Examples]
+    """Misheard; joined after a quarter of the clips; and after half of them."""
 
 
 def study(meeting: LabelledMeeting, protocol: Protocol = "live") -> Study:
     """Tally a meeting's clips, and those of its copies, as this protocol shows them."""
     whole = in_memory(in_clips(meeting))
     starts = sorted(label.start for label in whole.labels)
-    late = joined_at(whole, int(starts[len(starts) // 4]))
-    original, *copies = (examples(copy, protocol) for copy in (whole, misheard(whole), late))
+    late = (joined_at(whole, int(starts[len(starts) // part])) for part in (4, 2))
+    original, *copies = (examples(copy, protocol) for copy in (whole, misheard(whole), *late))
     return Study(replace(meeting, frames=partial(iter, ())), protocol, original, copies)
 
 
