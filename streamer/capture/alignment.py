@@ -12,6 +12,7 @@ where a device's count of samples stands against the clock:
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import soxr
@@ -22,8 +23,8 @@ from streamer.sources.source import Gap
 
 _STEP = 0.02
 """Seconds of lateness that are too many to be drift."""
-_CONFIRM = 0.4
-"""How long packets must stay that late before it is a loss, and not a busy machine."""
+_CONFIRM_SECONDS, _CONFIRM_DELIVERIES = 0.4, 5
+"""For how long packets must stay that late before it is a loss, and not a busy machine."""
 _DRIFT_PERIOD = 2.0
 _DRIFT_IGNORED = 0.001
 _SLEW = 0.002
@@ -74,7 +75,7 @@ class Lane:
                 length += len(packet)
                 start = min(start, arrival - length / self._rate)
             late = start - self._end
-            if late > _STEP and stamp - self._waiting[0][0] < _CONFIRM:
+            if late > _STEP and not self._stays_late():
                 return
             if abs(late) > _STEP:
                 self._jump(start)
@@ -97,6 +98,12 @@ class Lane:
                 if self._given is not None and low > self._given:
                     self.lost += (low - self._given) / SAMPLE_RATE
                 self._given = high
+
+    def _stays_late(self) -> bool:
+        """A backlog that arrives all at once is one delivery, and no proof."""
+        stamps = [stamp for stamp, _ in self._waiting]
+        deliveries = 1 + sum(later - earlier > _STEP for earlier, later in pairwise(stamps))
+        return stamps[-1] - stamps[0] >= _CONFIRM_SECONDS and deliveries >= _CONFIRM_DELIVERIES
 
     def _jump(self, to: float) -> None:
         nothing = np.zeros((0, len(self.columns)), np.float32)

@@ -17,6 +17,7 @@ _SPEECH_TICKS = round(1.5 / TICK)
 _FAINT = -50.0
 _GAIN_SHARE = 0.75
 """How much of the difference between two noise floors is put down to their gains."""
+_NEARER = 10.0
 _TIE = 0.5
 
 
@@ -32,6 +33,10 @@ class Voice:
     @property
     def is_faint(self) -> bool:
         return self.level < _FAINT
+
+    def outshouts(self, other: "Voice") -> bool:
+        """Whether this is the wearer of the channel, and the other only a neighbour."""
+        return self.level > other.level + _NEARER
 
 
 def _levels(readings: Sequence[Reading]) -> Floats:

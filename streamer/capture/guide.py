@@ -70,41 +70,54 @@ def guide(
     console.print("Put the headsets on, and keep quiet until it is your turn.")
     for _ in range(_QUIET_TICKS):
         monitor.next()
-    found: dict[int, str] = {}
-    for name in names:
-        while (channel := _seat(console, monitor, name, found)) is None:
-            if not typer.confirm(f"Try {name} again? (No leaves them out.)", default=True):
-                break
-        else:
-            found[channel] = name
-    if dead := [i for i in dead_channels(monitor.readings()) if i not in found]:
+    found = dict(sorted(_seat_everyone(console, monitor, names).items()))
+    seated, channels = [names[i] for i in found], [voice.channel for voice in found.values()]
+    if dead := [i for i in dead_channels(monitor.readings()) if i not in channels]:
         console.print(f"\nNo signal, and not used: {describe([monitor.seats[i] for i in dead])}.")
     if len(found) < 2:
         raise DeviceError(f"Fewer than two people were heard, so {path} was not written.")
     with path.open("w" if replace else "x", encoding="utf-8") as file:
-        file.write(room_yaml(list(found.values()), [monitor.seats[i] for i in found]))
+        file.write(room_yaml(seated, [monitor.seats[i] for i in channels]))
     quoted = subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
-    console.print(f"\nWrote {path} for {', '.join(found.values())}. Start the meeting with:")
+    console.print(f"\nWrote {path} for {', '.join(seated)}. Start the meeting with:")
     console.print(f"  srr live --config {quoted}", style="bold")
 
 
-def _seat(console: Console, monitor: Monitor, name: str, found: dict[int, str]) -> int | None:
-    """Hear one person, and say how it went. Their channel, unless it will not do."""
-    prompt = f"\n{name}: press Enter, then count aloud to ten in your usual voice"
-    typer.prompt(prompt, default="", show_default=False, prompt_suffix=". ")
-    voice = _listen(console, monitor)
-    if voice is None:
-        console.print(f"{name} was not heard. {_why_unheard(monitor)}", style="red")
-        return None
-    where = describe([monitor.seats[voice.channel]])
-    if voice.channel in found:
-        console.print(
-            f"{name} was heard best on {where}, which is {found[voice.channel]}'s. Either someone "
-            f"else spoke, or the device mixes its inputs together. {_why_unheard(monitor)}",
-            style="red",
-        )
-        return None
-    console.print(f"{name} is on {where}.", style="green")
+def _seat_everyone(console: Console, monitor: Monitor, names: Sequence[str]) -> dict[int, Voice]:
+    """The voice of each person who was heard on a channel of their own."""
+    found: dict[int, Voice] = {}
+    waiting = list(range(len(names)))
+    while waiting:
+        person = waiting.pop(0)
+        name = names[person]
+        voice = _listen(console, monitor, name)
+        owner = next((i for i in found if voice and found[i].channel == voice.channel), None)
+        if voice is None:
+            problem = f"{name} was not heard."
+        elif owner is not None and not voice.outshouts(found[owner]):
+            problem = (
+                f"{name} was heard best on {describe([monitor.seats[voice.channel]])}, which is "
+                f"{names[owner]}'s. Perhaps someone else spoke, or the device mixes its inputs."
+            )
+        else:
+            if _wants_to_adjust(console, monitor, name, voice):
+                waiting.insert(0, person)
+                continue
+            found[person] = voice
+            if owner is None:
+                continue
+            del found[owner]
+            problem = f"So {names[owner]} was only overheard, through {name}'s microphone."
+            person = owner
+        console.print(f"{problem} {_why_unheard(monitor)}", style="red")
+        if typer.confirm(f"Try {names[person]} again? (No leaves them out.)", default=True):
+            waiting.insert(0, person)
+    return found
+
+
+def _wants_to_adjust(console: Console, monitor: Monitor, name: str, voice: Voice) -> bool:
+    """Say where someone was heard and how well, and offer another try if it could be better."""
+    console.print(f"{name} is on {describe([monitor.seats[voice.channel]])}.", style="green")
     if voice.copies:
         copies = describe([monitor.seats[i] for i in voice.copies])
         console.print(
@@ -119,12 +132,13 @@ def _seat(console: Console, monitor: Monitor, name: str, found: dict[int, str]) 
             else "It is faint: turn its gain up, or move it nearer to the mouth.",
             style="yellow",
         )
-        if typer.confirm("Adjust it and try again?", default=True):
-            return _seat(console, monitor, name, found)
-    return voice.channel
+        return typer.confirm("Adjust it and try again?", default=True)
+    return False
 
 
-def _listen(console: Console, monitor: Monitor) -> Voice | None:
+def _listen(console: Console, monitor: Monitor, name: str) -> Voice | None:
+    prompt = f"\n{name}: press Enter, then count aloud to ten in your usual voice"
+    typer.prompt(prompt, default="", show_default=False, prompt_suffix=". ")
     take: list[Reading] = []
     with Live(console=console, auto_refresh=False, transient=True) as live:
         while len(take) < _TAKE_TICKS:

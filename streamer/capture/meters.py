@@ -1,6 +1,7 @@
 """The list of inputs and their meters, in the terminal."""
 
 import math
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,7 +21,7 @@ _STATE_TICKS = round(2 / TICK)
 
 def terminal() -> Console:
     """Where names of devices and people are only ever text."""
-    return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    return Console(markup=False, emoji=False, highlight=False, soft_wrap=not sys.stdout.isatty())
 
 
 def show_inputs(console: Console, inputs: Sequence[Input]) -> None:

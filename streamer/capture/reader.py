@@ -104,6 +104,9 @@ def main() -> None:
     except OSError:
         _send(out, {"no_portaudio": True})
         return
+    except Exception as error:  # importing it starts PortAudio
+        _send(out, {"error": str(error)})
+        return
     _send(out, {"devices": sounddevice.query_devices(), "hosts": sounddevice.query_hostapis()})
     request = json.loads(sys.stdin.readline())
     threading.Thread(target=_exit_with_parent, daemon=True).start()

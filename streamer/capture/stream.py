@@ -60,7 +60,8 @@ class Stream:
             raise DeviceError(
                 _NO_PORTAUDIO
                 if "no_portaudio" in reply
-                else "The sound system does not answer. Restart it, or the machine."
+                else f"The sound system did not start ({reply.get('error', 'no answer')}). "
+                "Restart it, or pipe audio in with `srr live -`."
             )
         self.inputs = from_portaudio(reply["devices"], reply["hosts"])
 

@@ -67,6 +67,13 @@ class PipeSource(Source):
 class _Pipe(io.FileIO):
     """Unbuffered, so that a read returns what has come, and holds no lock when srr exits."""
 
+    gave_something = False
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        data = super().read(size)
+        self.gave_something |= bool(data)
+        return data
+
     def seekable(self) -> bool:
         return stat.S_ISREG(os.fstat(self.fileno()).st_mode)  # Windows says that pipes can seek
 
@@ -89,7 +96,9 @@ class _Inflow:
             while not self._changed.wait_for(self._is_ready, _LONGEST_WAIT):
                 pass
         if not self.waiting:
-            raise self._failure or InputError(
+            if self._failure and pipe.gave_something:
+                raise self._failure
+            raise InputError(
                 f"{_NAME} ended before any audio. Check the program that writes to it."
             )
 

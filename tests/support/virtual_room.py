@@ -45,7 +45,7 @@ class VirtualRoom:
             time.sleep(0.05)
 
     def plug(self, device, channels=4, rate=48_000, name=None):
-        """Add a device. PortAudio calls it `name`, if that is given."""
+        """Add a device. PortAudio calls it `name`, if that is given: ALSA allows no colon there."""
         self._devices[device] = channels
         self._load(
             device,
@@ -66,8 +66,8 @@ class VirtualRoom:
         )
         return path.open("wb", buffering=0)
 
-    def rename(self, device, name):
-        self._names[device] = name
+    def add_name(self, device, name):
+        self._names[name] = device
         self._write_names()
 
     def unplug(self, device):
@@ -99,7 +99,8 @@ class VirtualRoom:
 
     def _load(self, device, name, *module):
         self._modules[device] = self._pactl("load-module", *module).stdout.strip()
-        self.rename(device, name)
+        self._names = {old: on for old, on in self._names.items() if on != device}
+        self.add_name(device, name)
 
     def _map(self, device):
         channels = self._devices[device]
@@ -108,7 +109,7 @@ class VirtualRoom:
     def _write_names(self):
         lines = [
             f'pcm."{name}" {{ type pulse; device {device}.monitor }}\n'
-            for device, name in self._names.items()
+            for name, device in self._names.items()
         ]
         (self.folder / "next").write_text("".join(lines))
         (self.folder / "next").replace(self.folder / "asoundrc")

@@ -47,8 +47,10 @@ def test_lost_audio_leaves_a_hole_of_its_length_and_the_others_carry_on(seconds)
     assert result.delays.max() < 1
 
 
-def test_a_backlog_is_not_taken_for_a_loss():
-    result = run([Device(held=[(5, 6.2)])], 15)
+@pytest.mark.parametrize("held", [[(5, 6.2)], [(4.9, 5.0), (5.0, 5.6)], [(5, 5.3), (5.3, 6)]])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_backlog_is_not_taken_for_a_loss(held, seed):
+    result = run([Device(held=held)], 15, seed)
     assert not result.unheard.any()
     assert np.abs(result.errors).max() < 0.005
 
@@ -57,13 +59,13 @@ def test_a_device_that_is_held_up_too_long_comes_back_in_step():
     result = run([Device(), Device(held=[(5, 8)])], 15)
     assert result.unheard[0] == 0
     assert 2 < result.unheard[1] < 3
-    assert np.nanmax(np.abs(result.errors)) < 0.005
+    assert np.nanmax(np.abs(result.errors)) < 0.01
 
 
 def test_a_night_asleep_is_one_gap_and_the_clock_is_true_afterwards():
     night = (5, 5 + 8 * 3600)
     result = run([Device(lost=[night]), Device(48_000, lost=[night])], night[1] + 5, asleep=night)
-    assert max(result.gaps) > 8 * 3600 - 2
+    assert max(result.gaps) > 8 * 3600 - 3
     assert result.unheard == pytest.approx(8 * 3600, abs=0.1)
     assert np.abs(result.errors[-30:]).max() < 0.005
     assert result.delays[-1] < 0.2

@@ -184,7 +184,7 @@ def test_a_twin_that_someone_else_wears_is_never_taken_for_the_lost_one(room, li
     plug(room, "second", [300], name="Set (2- USB Audio)")
     listener = listen("1-", "2-")
     listener.hears([200, 300])
-    room.rename("first", "Set (3- USB Audio)")  # a name that is new, on a headset that is worn
+    room.add_name("first", "Set (3- USB Audio)")  # a name that is new, on a headset that is worn
     room.unplug("second")
     listener.notice("device_lost")
     listener.carry_on(4)
