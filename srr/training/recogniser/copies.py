@@ -11,8 +11,6 @@ from srr.corpus.meeting import LabelledMeeting
 from srr.frames import Bools, Frames
 
 _BLOCK = to_frames(60)
-_SLIP = 2.0
-"""Seconds by which a clip may move. Clips end in pauses, and live updates fall anywhere."""
 
 
 def in_memory(meeting: LabelledMeeting) -> LabelledMeeting:
@@ -20,17 +18,20 @@ def in_memory(meeting: LabelledMeeting) -> LabelledMeeting:
     return _with_frames(meeting, Frames.join(list(meeting.frames())))
 
 
-def misheard(meeting: LabelledMeeting, seed: int = 0) -> LabelledMeeting:
-    """As a speech detector might hear it, with each clip moved a little."""
+def misheard(meeting: LabelledMeeting, *, seed: int = 0, slip: float = 2.0) -> LabelledMeeting:
+    """As a speech detector might hear it.
+
+    Each clip also moves by up to `slip` seconds: clips end in pauses, and updates fall anywhere.
+    """
     rng = np.random.default_rng(seed)
     frames = Frames.join(list(meeting.frames()))
     speech = np.column_stack([_detected(column, rng) for column in frames.speech.T])
     clips = sorted({(label.start, label.end) for label in meeting.labels})
-    slip = {clip: max(round(rng.uniform(-_SLIP, _SLIP), 2), -clip[0]) for clip in clips}
+    moves = {clip: max(round(rng.uniform(-slip, slip), 2), -clip[0]) for clip in clips}
     labels = [
         structs.replace(label, start=label.start + by, end=label.end + by)
         for label in meeting.labels
-        for by in [slip[label.start, label.end]]
+        for by in [moves[label.start, label.end]]
     ]
     frames = replace(frames, speech=speech & frames.heard)
     return replace(_with_frames(meeting, frames), labels=labels)

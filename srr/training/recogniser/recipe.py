@@ -19,7 +19,6 @@ from srr.training.targets import UNLABELLED, Clip
 from srr.turns.acts import Act
 from srr.turns.prosody import MEASURES
 
-SAPRU = "Sapru and Bourlard's crowd-voted roles"
 WEIGHTS = (0.45, 0.35, 0.1, 0.1)
 """Of a meeting as it is, and of each of its copies."""
 INNER_FOLDS = 4
@@ -29,7 +28,7 @@ _CUE_NAMES = {"f0": "pitch", "energy": "loudness", "speech": "speech rate"}
 _KIND_NAMES = {"scenario": "acted AMI", "natural": "natural AMI", "own": "other"}
 
 
-def fit(studies: Sequence[Study], *, name: str = "default", labels: str = SAPRU) -> Recogniser:
+def fit(studies: Sequence[Study], *, name: str, labels: str) -> Recogniser:
     """Train on studies of one protocol. Whatever is tuned is tuned on folds of these."""
     usable = [study for study in studies if not _contradicted(study)]
     if not any((s.original.spoke & (s.original.roles != UNLABELLED)).any() for s in usable):
