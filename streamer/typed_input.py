@@ -101,7 +101,8 @@ def _from_yaml(node: "yaml.Node", path: Path) -> _Typed:
         return _Typed(pairs, where, is_section=True)
     if isinstance(node, yaml.SequenceNode):
         return _Typed([_from_yaml(item, path) for item in node.value], where)
-    return _Typed(None if node.value in ("", "~", "null") else node.value, where)
+    unset = node.value in ("", "~", "null") and node.tag.endswith(":null")
+    return _Typed(None if unset else node.value, where)
 
 
 def _from_option(value: Any, name: str) -> _Typed:

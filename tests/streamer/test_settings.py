@@ -51,7 +51,7 @@ def test_a_file_as_people_save_it_means_the_same(load, typed):
 
 
 def test_names_stay_text(load):
-    assert load("names: [No, 007, 1:30, Null]").names == ["No", "007", "1:30", "Null"]
+    assert load("names: [No, 007, 1:30, 'null']").names == ["No", "007", "1:30", "null"]
 
 
 def test_an_option_overrides_the_file_and_leaves_the_rest(load):
