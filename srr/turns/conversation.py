@@ -93,7 +93,7 @@ class Conversation:
             elif not starting:
                 ended += self._close(who, frame)
 
-        self._history.note(self.now, self._tape[self.now : to], ended)
+        self._history.note(self.now, self._tape[self.now : to])
         self.now = to
         self._ended += ended
         while self._ended and self._ended[0].end <= to - self._window:

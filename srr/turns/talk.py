@@ -1,5 +1,6 @@
 """Talk statistics: shares, silences, monologues, overlaps, and who follows whom."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from srr.clock import to_frames, to_seconds
 from srr.frames import Frames
 from srr.turns.prosody import MEASURES
 from srr.turns.turn import Turn
+from srr.turns.usual import against_usual
 from srr.turns.window import Window
 
 TAKES_THE_FLOOR = to_frames(1)
@@ -58,6 +60,8 @@ class TalkTally:
             holding[held.person] = held.end - held.start
         spoken = window.frames.speech.sum(axis=0)
         share, overall = spoken / max(spoken.sum(), 1), self._spoken / max(self._spoken.sum(), 1)
+        z = against_usual(window.turns, window.people, window.start)[:, _PITCH_LOUDNESS_PACE]
+        manner = [[None if math.isnan(v) else v for v in row] for row in z.round(2).tolist()]
         return [
             events.Talk(
                 share=round(float(share[person]), 4),
@@ -71,7 +75,7 @@ class TalkTally:
                 loudness=loudness,
                 pace=pace,
             )
-            for person, (pitch, loudness, pace) in enumerate(_against_usual(window))
+            for person, (pitch, loudness, pace) in enumerate(manner)
         ]
 
 
@@ -83,18 +87,3 @@ def _after(monologue: _Monologue | None, turn: Turn) -> _Monologue | None:
     if turn.floor_frames >= TAKES_THE_FLOOR:
         return _Monologue(turn.person, turn.floor_start, turn.end)
     return monologue
-
-
-def _against_usual(window: Window) -> list[list[float | None]]:
-    """Each person's pitch, loudness and pace: their turns' z-scores, weighted by duration."""
-    total, weight = np.zeros((2, window.people, len(_PITCH_LOUDNESS_PACE)))
-    if window.turns:
-        people = [turn.person for turn in window.turns]
-        z = np.array([turn.z for turn in window.turns])[:, _PITCH_LOUDNESS_PACE]
-        frames = np.array([[turn.end - max(turn.start, window.start)] for turn in window.turns])
-        np.add.at(total, people, np.nan_to_num(z) * frames)
-        np.add.at(weight, people, ~np.isnan(z) * frames)
-    return [
-        [round(z / w, 2) if w else None for z, w in zip(zs, ws, strict=True)]
-        for zs, ws in zip(total.tolist(), weight.tolist(), strict=True)
-    ]
