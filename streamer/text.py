@@ -2,8 +2,10 @@
 
 import unicodedata
 
+_STAND_INS = {"Cc": " ", "Cs": "?"}  # control characters, and a file name's undecodable bytes
+
 
 def printable(text: str) -> str:
-    """With composed accents, and with none of a file name's stray bytes or control codes."""
+    """On one line, with composed accents, and with nothing that could steer a terminal."""
     text = unicodedata.normalize("NFC", text)
-    return "".join("?" if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return "".join(_STAND_INS.get(unicodedata.category(c), c) for c in text)

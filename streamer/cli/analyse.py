@@ -31,6 +31,9 @@ def analyse(
     hop: options.Hop = None,
     window: options.Window = None,
     roles: options.Roles = None,
+    keep_audio: Annotated[
+        bool | None, Option("--keep-audio", help="Store the audio too, for the report to play.")
+    ] = None,
     raw_rate: devices.RawRate = None,
     raw_channels: devices.RawChannels = None,
     raw_encoding: devices.RawEncoding = None,
@@ -51,6 +54,7 @@ def analyse(
         hop=hop,
         window=window,
         roles=roles,
+        keep_audio=keep_audio,
         capture=from_options(
             channels=channels,
             raw_rate=raw_rate,

@@ -1,5 +1,6 @@
 """Opens a file with FFmpeg, safely, and gives the decoded frames of one track with their times."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO
@@ -8,7 +9,7 @@ import av
 from av.stream import Discard, Disposition
 
 from srr.errors import InputError
-from streamer.sources import wav
+from streamer.sources.view import View
 
 Raw = tuple[str, int, int]
 """Audio with no header: FFmpeg's name for its encoding, its rate and its channels."""
@@ -22,6 +23,8 @@ _FORMATS = (
 _UNSTAMPED = ("mp3", "aac", "ac3", "eac3")  # bare frames, which carry no times
 _OWN_TIMELINE = ("mov", "matroska")  # their time 0 is the start, wherever the audio begins
 _MAX_FAILED_READS = 10_000
+_MAX_HEAD = 128 << 20  # bytes before the first audio: tags, pictures and the index
+_MAX_JUNK = 32 << 20  # bytes between two packets, in a file that holds nothing else
 MAX_GAP = 3600
 """Seconds. A longer jump in a file's times is a broken time, not lost audio."""
 
@@ -31,21 +34,20 @@ class Container:
 
     def __init__(self, file: BinaryIO, name: str, raw: Raw | None = None) -> None:
         self.name = name
-        extent = wav.measure(file) if file.seekable() else None
+        self._file = View(file)
         options = {"format_whitelist": _FORMATS, "protocol_whitelist": "none", "fflags": "-genpts"}
         if not file.seekable():
             # Start at once, and never believe the length that a streamed header guesses.
             options |= {"probesize": "4096", "max_probe_packets": "1", "ignore_length": "1"}
-        elif extent:
-            options |= {"ignore_length": str(int(extent.to_the_end)), "max_probe_packets": "1"}
+        elif self._file.extent:
+            options |= {"max_probe_packets": "1"}  # PCM is PCM: no search for other codecs in it
         if raw:
             encoding, rate, channels = raw
             options |= {"format_whitelist": encoding, "sample_rate": str(rate)}
             options |= {"ch_layout": f"{channels}C"}
-        self._file, self._options = file, options
+        self._options = options
         self._av = self._open(raw[0] if raw else None, options)
         self._format = self._av.format.name.split(",")[0]
-        self._seconds = extent.seconds if extent else None
         self.has_video = any(
             Disposition.attached_pic not in stream.disposition for stream in self._av.streams.video
         )
@@ -59,9 +61,10 @@ class Container:
     def _open(self, kind: str | None, options: dict[str, str]) -> av.container.InputContainer:
         if self._file.seekable():
             self._file.seek(0)
+        self._file.allowance = _MAX_HEAD
         try:
             return av.open(
-                _Nameless(self._file),
+                self._file,
                 "r",
                 kind,
                 container_options=options,
@@ -80,8 +83,8 @@ class Container:
     def duration(self, track: int) -> float | None:
         """The second at which a track ends, as far as the file tells."""
         stream = self.tracks[track]
-        if self._seconds is not None:
-            return self._seconds
+        if self._file.extent and self._file.extent.seconds is not None:
+            return self._file.extent.seconds
         if stream.duration and stream.time_base:
             start = float((stream.start_time or 0) * stream.time_base) - self._origin
             return max(start, 0) + float(stream.duration * stream.time_base)
@@ -91,6 +94,11 @@ class Container:
     def knows_duration(self) -> bool:
         """Whether the duration is counted by the file's writer, and not estimated."""
         return self._format in ("flac", "mov")
+
+    @property
+    def gave_up(self) -> bool:
+        """Whether reading stopped in a long stretch with no audio."""
+        return self._file.allowance <= 0
 
     def frames(
         self, track: int, start: float = 0
@@ -106,6 +114,7 @@ class Container:
         stream.codec_context.thread_count = 1
         tick = float(stream.time_base or 0)
         if start > 1 and tick:
+            self._file.allowance = math.inf
             with suppress(av.FFmpegError):  # then it is read from its start
                 self._av.seek(round((self._origin + start - 1) / tick), stream=stream)
         by_bytes = _ByteClock(stream.rate) if self._format in _UNSTAMPED else None
@@ -130,9 +139,14 @@ class Container:
 
     def _packets(self, stream: av.AudioStream) -> Iterator["av.Packet[av.AudioStream] | None"]:
         """The track's packets, with None for each place where the file cannot be read."""
+        is_alone = len(self.tracks) == 1 and not self.has_video
+        allowance = self._file.allowance = _MAX_JUNK if is_alone else math.inf
         for _ in range(_MAX_FAILED_READS):
             try:
-                yield from self._av.demux(stream)
+                for packet in self._av.demux(stream):
+                    if not self.gave_up:
+                        self._file.allowance = allowance
+                    yield packet
                 return
             except av.FFmpegError:
                 yield None
@@ -141,44 +155,25 @@ class Container:
         self._av.close()
 
 
-class _Nameless:
-    """A file without its name, so that FFmpeg judges it by its content alone."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        self.read, self._file = file.read, file
-
-    def seekable(self) -> bool:
-        return self._file.seekable()
-
-    def tell(self) -> int:
-        return self._file.tell()
-
-    def seek(self, offset: int, whence: int) -> int:
-        try:
-            return self._file.seek(offset, whence)
-        except (OSError, ValueError):  # a damaged index points outside any file
-            return -1
-
-
 class _ByteClock:
-    """Times for bare frames. Bytes that were skipped count at the bit rate so far."""
+    """Times for bare frames. Skipped bytes count as frames of the usual size so far."""
 
     def __init__(self, rate: int) -> None:
         self.rate = rate
         self._now: float | None = None
         self._next_byte = 0
-        self._bytes, self._seconds = 0, 0.0
+        self._bytes = self._frames = 0
 
     def time(
         self, packet: "av.Packet[av.AudioStream]", frame: av.AudioFrame, stamp: float | None
     ) -> float:
         time = (stamp or 0.0) if self._now is None else self._now
-        if packet.pos is not None:
-            if self._bytes:
-                time += max(packet.pos - self._next_byte, 0) * self._seconds / self._bytes
-            self._next_byte = packet.pos + packet.size
         seconds = frame.samples / frame.rate
+        if packet.pos is not None:
+            if self._frames and packet.pos > self._next_byte:
+                time += seconds * round((packet.pos - self._next_byte) * self._frames / self._bytes)
+            self._next_byte = packet.pos + packet.size
         self._now = time + seconds
-        self._bytes += packet.size
-        self._seconds += seconds
+        self._bytes += packet.size or 1
+        self._frames += 1
         return time

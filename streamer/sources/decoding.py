@@ -100,6 +100,8 @@ class Decoder:
                 samples = samples[: max(round(duration * SAMPLE_RATE) - at, 0)]
             elif end < duration - 1:
                 self.damage.cut_at = end
+        elif self._container.gave_up:
+            self.damage.cut_at = end
         return at, samples
 
     def _note_damage(self, at: float, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""Whether a WAV header tells the truth about its length.
+"""Where a WAV file's audio really ends.
 
 A recorder that was killed leaves a length of zero, or an old one. Past 4 GiB the length wraps
 around. But bytes after a true length are tags, and must not be played.
@@ -9,14 +9,17 @@ import struct
 from typing import BinaryIO, NamedTuple
 
 _MAX_CHUNKS = 1000
+_OPEN = b"\xff" * 4  # the length of a stream, which FFmpeg reads to its end
 _BARE_TAGS = (b"ID3", b"TAG", b"APETAGEX")
 
 
 class Extent(NamedTuple):
     seconds: float | None
     """How much audio the file really holds."""
-    to_the_end: bool
-    """The header's length is wrong: the audio runs to the end of the file."""
+    end: int
+    """The byte after the audio."""
+    repair: tuple[int, bytes]
+    """A place in the header, and what to read there so that the audio runs up to `end`."""
 
 
 def measure(file: BinaryIO) -> Extent | None:
@@ -25,25 +28,29 @@ def measure(file: BinaryIO) -> Extent | None:
     head = _read(file, 0, 12)
     if head[:4] not in (b"RIFF", b"RF64", b"BW64") or head[8:] != b"WAVE":
         return None
-    at, long_length, bytes_per_second = 12, None, 0
+    at, long_length_at, bytes_per_second = 12, 0, 0
     for _ in range(_MAX_CHUNKS):
         name, length = struct.unpack("<4sI", _read(file, at, 8))
         at += 8
-        if name == b"ds64":
-            (long_length,) = struct.unpack("<8xQ", _read(file, at, 16))
+        if name == b"ds64" and head[:4] != b"RIFF":
+            long_length_at = at + 8
         elif name == b"fmt ":
             codec, channels, rate, bits = struct.unpack("<HHI6xH", _read(file, at, 16))
             is_plain = codec in (1, 3, 0xFFFE)  # integers, floats, or either in the extensible form
             bytes_per_second = rate * channels * ((bits + 7) // 8) if is_plain else 0
         elif name == b"data":
-            length = length if long_length is None else long_length
+            if long_length_at:
+                (length,) = struct.unpack("<Q", _read(file, long_length_at, 8))
             is_true = length > 0 and _only_tags_follow(file, at + length, size)
             held = length if is_true else max(size - at, 0)
-            return Extent(held / bytes_per_second if bytes_per_second else None, not is_true)
+            repair = (
+                (long_length_at, struct.pack("<Q", held)) if long_length_at else (at - 4, _OPEN)
+            )
+            return Extent(held / bytes_per_second if bytes_per_second else None, at + held, repair)
         at += length + length % 2
         if at >= size:
             break
-    return None
+    return Extent(0, min(at, size, _MAX_CHUNKS * 8), (0, b""))
 
 
 def _only_tags_follow(file: BinaryIO, end: int, size: int) -> bool:

@@ -41,7 +41,8 @@ def members(path: Path, cleanup: ExitStack) -> list[Item]:
             # Numbered, so that no name inside the zip decides where anything is written.
             unpack = cache(partial(_unpack, archive, member, path, folder / str(number)))
             place = PurePosixPath(printable(path.stem), name.lstrip("/"))
-            items.append(Item(place, f"{name} in {printable(str(path))}", unpack, lasting=False))
+            shown = f"{name} in {printable(str(path))}"
+            items.append(Item(place, shown, unpack, path.resolve() / str(number), lasting=False))
     return items
 
 

@@ -14,7 +14,7 @@ from srr.settings import MAX_PEOPLE
 from streamer.settings import MAX_NAME, Settings
 from streamer.sources.files import naming
 from streamer.sources.files.choosing import MIX, AudioTrack, LeftOut, choose, probe, some
-from streamer.sources.files.listing import file_item, is_collection
+from streamer.sources.files.listing import file_item
 from streamer.sources.files.recording import Recording, notice, strand_end
 from streamer.sources.files.strands import Braid, Strand
 from streamer.sources.files.survey import Survey, survey
@@ -174,7 +174,7 @@ def _title(paths: Sequence[Path], tracks: list[AudioTrack]) -> str:
         return ami["meeting"][:MAX_NAME]
     if len(paths) == 1 and not paths[0].is_dir():
         return printable(paths[0].stem)[:MAX_NAME]
-    whole = len(paths) == 1 and is_collection(paths[0])
-    folder = paths[0].resolve() if whole else Path(name.parent)
+    holds_all = (x for x in name.parents if all(x in t.item.name.parents for t in tracks))
+    folder = paths[0].resolve() if len(paths) == 1 else next(holds_all, name.parent)
     folder = folder.parent if folder.name.lower() == naming.ZOOM_TRACKS else folder
     return printable(folder.name)[:MAX_NAME] or "Meeting"

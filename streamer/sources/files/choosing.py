@@ -14,7 +14,7 @@ from streamer.sources.decoding import check_track
 from streamer.sources.files import naming
 from streamer.sources.files.listing import Item, contents, file_item, is_collection, is_hidden
 
-# Best first, for choosing among the formats of one person's track.
+# Best first, for choosing among the formats of one person's track. Video starts at .webm.
 _SUFFIXES = (  # noqa: SIM905
     ".wav .wave .bwf .rf64 .w64 .flac .aiff .aif .aifc .caf .wv .au .sph .opus .ogg .oga .m4a .m4b "
     ".aac .mka .weba .mp3 .mp2 .wma .ac3 .eac3 .webm .mkv .mov .mp4 .m4v .3gp .avi .wmv .flv .ogv "
@@ -35,6 +35,7 @@ class AudioTrack:
     channels: int
     duration: float | None
     in_video: bool
+    is_only_track: bool
 
 
 class LeftOut:
@@ -85,7 +86,8 @@ def choose(
             "Record a separate audio file of each participant, or give an RTTM file from a "
             "diariser."
             if MIX in left_out
-            else "Give a multichannel file, a file for each person, or an RTTM file."
+            else "Give a multichannel file, a file for each person, or an RTTM file; for many "
+            "meetings, give the likes of DIR/*.rttm to `srr analyse --each`."
         )
         raise InputError(
             f"{where} holds nobody's own audio. {left_out} {remedy}".replace("  ", " ")
@@ -119,6 +121,7 @@ def probe(item: Item, *, may_be_mute: bool = False) -> list[AudioTrack]:
                 title=container.title(index),
                 duration=container.duration(index),
                 in_video=video,
+                is_only_track=count == 1,
             )
             for index in range(count if video and may_be_mute else max(count, 1))
         ]
@@ -138,24 +141,25 @@ def _candidates(paths: Sequence[Path], left_out: LeftOut, cleanup: ExitStack) ->
         found = left_out.sift(found, "not audio", is_stray)
         found.sort(key=lambda item: natural(str(item.name)))
         items += _one_folder(found, path, left_out)
-    return list({item.name: item for item in items}.values())  # a file given twice counts once
+    return list({item.origin: item for item in items}.values())
 
 
 def _one_folder(items: list[Item], where: Path, left_out: LeftOut) -> list[Item]:
     """Tracks lie together in one folder, or each in a folder of its own."""
-    owners = defaultdict(set)
-    for item, is_mix in zip(items, _named_mixes(items), strict=True):
-        if not is_mix:
+    owners, mixes = defaultdict(set), _named_mixes(items)
+    for item in items:
+        if item not in mixes:
             owners[item.name.parent].add(naming.owner(item.name))
     shared = [folder for folder, found in owners.items() if len(found) > 1]
-    shared = [folder for folder in shared if _is_zoom(folder)] or shared
+    with_audio = {item.name.parent for item in items if _rank(item.name.suffix) < _rank(".webm")}
+    for preferred in (_is_zoom, with_audio.__contains__):
+        shared = list(filter(preferred, shared)) or shared
     if not shared:
         return items
     top = min(shared, key=lambda folder: len(folder.parts))
     if not all(folder.is_relative_to(top) for folder in shared):
         names = some([(f.parent if _is_zoom(f) else f).name for f in shared])
         raise InputError(f"{where} holds several meetings' folders: {names}. {_EACH}")
-    mixes = {item for item, is_mix in zip(items, _named_mixes(items), strict=True) if is_mix}
     return left_out.sift(
         items, "outside the tracks' folder", lambda x: x.name.parent != top and x not in mixes
     )
@@ -164,8 +168,7 @@ def _one_folder(items: list[Item], where: Path, left_out: LeftOut) -> list[Item]
 def _by_name(items: list[Item], where: str, left_out: LeftOut) -> list[Item]:
     if len(items) < 2:
         return items
-    is_mix = dict(zip(items, _named_mixes(items), strict=True))
-    items = left_out.sift(items, MIX, is_mix.__getitem__)
+    items = left_out.sift(items, MIX, _named_mixes(items).__contains__)
     ami = {item: match for item in items if (match := naming.AMI_FILE.fullmatch(item.name.stem))}
     if len(meetings := {match["meeting"] for match in ami.values()}) > 1:
         raise InputError(f"{where} holds several meetings: {some(list(meetings))}. {_EACH}")
@@ -200,9 +203,9 @@ def _by_content(files: dict[Item, list[AudioTrack]], where: str, left_out: LeftO
     )
 
 
-def _named_mixes(items: Sequence[Item]) -> list[bool]:
+def _named_mixes(items: Sequence[Item]) -> set[Item]:
     by_word = naming.mixes([item.name.stem for item in items])
-    return [word or naming.is_zoom_mix(x.name) for x, word in zip(items, by_word, strict=True)]
+    return {x for x, word in zip(items, by_word, strict=True) if word or naming.is_zoom_mix(x.name)}
 
 
 def _is_zoom(folder: PurePosixPath) -> bool:

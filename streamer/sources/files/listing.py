@@ -23,6 +23,8 @@ class Item:
     """What error messages call it."""
     fetch: Callable[[], Path]
     """Where it can be read. A zip's member is unpacked only if this is called."""
+    origin: Path
+    """The file itself, or a place under the zip's path: the same for a file given twice."""
     lasting: bool = True
 
 
@@ -32,7 +34,7 @@ def file_item(path: Path) -> Item:
     if not path.is_file():
         raise InputError(f"{path} is not an ordinary file. Give - to read a pipe.")
     name = PurePosixPath(printable(Path(os.path.abspath(path)).as_posix()))  # noqa: PTH100
-    return Item(name, printable(str(path)), lambda: path)
+    return Item(name, printable(str(path)), lambda: path, path.resolve())
 
 
 def is_collection(path: Path) -> bool:

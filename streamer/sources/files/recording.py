@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
+from typing import Literal
 
 import numpy as np
 
@@ -10,9 +11,12 @@ from srr.events import Notice, NoticeCode, Participant, Track
 from srr.frames import Samples
 from srr.settings import MAX_HOURS
 from streamer.sources.decoding import Damage, too_long
+from streamer.sources.files.choosing import AudioTrack
 from streamer.sources.files.strands import Braid, Strand
 from streamer.sources.source import Block, Source
 from streamer.text import printable
+
+_BROWSERS_PLAY = (".wav", ".flac", ".mp3", ".m4a", ".aac", ".ogg", ".opus", ".webm", ".mp4")
 
 
 class Recording(Source):
@@ -30,13 +34,8 @@ class Recording(Source):
         self.cleanup = ExitStack()
         ends = [strand_end(strand) for strand in strands]
         self.duration = None if None in ends else max(end or 0.0 for end in ends)
-        playable = {
-            Track(path, strand.offset): None
-            for strand in strands
-            if strand.track.item.lasting
-            and (path := str(strand.track.item.fetch().resolve())).isprintable()
-        }
-        self.tracks = list(playable)
+        if all(_plays_in_browser(strand.track) for strand in strands):
+            self.tracks = [Track(str(s.track.item.origin), s.offset) for s in strands]
 
     def blocks(self, seconds: float) -> Iterator[Block]:
         yield from self._notices
@@ -60,6 +59,14 @@ class Recording(Source):
         self.cleanup.close()
 
 
+def _plays_in_browser(track: AudioTrack) -> bool:
+    """Browsers play a file's first track alone, and drop channels when there are over four."""
+    item = track.item
+    is_whole = track.is_only_track and track.channels <= 4
+    is_reachable = item.lasting and str(item.origin).isprintable()
+    return is_whole and is_reachable and item.name.suffix.lower() in _BROWSERS_PLAY
+
+
 def strand_end(strand: Strand) -> float | None:
     """The second of the meeting at which a strand ends, if its file tells."""
     end = strand.offset + (strand.track.duration or 0)
@@ -70,8 +77,8 @@ def strand_end(strand: Strand) -> float | None:
 
 
 def notice(message: str, ids: Sequence[str] = (), code: NoticeCode = "source") -> Notice:
-    level = "warning" if ids else "info"
-    return Notice(t=0, code=code, level=level, message=printable(message), participants=list(ids))  # type: ignore[arg-type]
+    level: Literal["info", "warning"] = "warning" if ids else "info"
+    return Notice(t=0, code=code, level=level, message=printable(message), participants=list(ids))
 
 
 def _reports(damage: Damage, ids: list[str]) -> Iterator[Notice]:

@@ -1,0 +1,112 @@
+"""`srr analyse`, as a command."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from streamer.bulk.many import plan
+from streamer.meeting.record import read_record
+from tests.support.needs import SRR
+from tests.support.recordings import save, voices
+
+
+def analyse(*arguments, **options):
+    command = [*SRR, "analyse", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def timeline(path, *meetings):
+    path.parent.mkdir(exist_ok=True)
+    line = "SPEAKER {} 1 {} {} <NA> <NA> {} <NA> <NA>\n"
+    path.write_text(
+        "".join(line.format(m, *x) for m in meetings for x in [(0, 30, "a"), (30, 10, "b")])
+    )
+    return path
+
+
+def test_it_prints_each_persons_talk_and_roles_and_where_the_report_is(tmp_path):
+    path = timeline(tmp_path / "a.rttm", "monday")
+    done = analyse(path, "--out", tmp_path / "out", "--names", "Zoë,李\x1b伟")
+    headline, first, second, report = done.stdout.splitlines()
+    assert headline == "monday: 0:00:40, 2 people"
+    assert re.fullmatch(r"  Zoë +75% of the talk  [A-Z][a-z]+ \d+%.*", first)
+    assert re.match(r"  李 伟 +25% of the talk", second)
+    assert report == f"Report: {tmp_path / 'out/report.html'}"
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_it_says_what_was_left_out_and_why_there_are_no_roles(tmp_path):
+    path = save(tmp_path / "a.wav", np.insert(voices(3), 1, 0, axis=1))
+    done = analyse(path, "--channels", "1,2,4")
+    assert "Note (B): Channel 2 is digitally silent" in done.stdout
+    assert "too short for roles" in done.stdout
+
+
+def test_bad_input_gets_one_line_and_leaves_no_folder(tmp_path):
+    done = analyse(save(tmp_path / "mono.wav", voices(1)), "--out", tmp_path / "out")
+    assert done.returncode == 1
+    assert re.fullmatch(r"srr: .*mono\.wav is mono.*\n", done.stderr)
+    assert not (tmp_path / "out").exists()
+
+
+def test_each_meeting_gets_its_own_folder_and_a_bad_one_stops_nothing(tmp_path):
+    (tmp_path / "broken.wav").write_text("no audio")
+    sources = [
+        tmp_path / "broken.wav",
+        timeline(tmp_path / "x/week.rttm", "first"),
+        timeline(tmp_path / "y/Week.rttm", "second"),
+        timeline(tmp_path / "both.rttm", "../mon", "tue"),
+        save(tmp_path / "sound.flac", voices(2)),
+    ]
+    done = analyse("--each", *sources, "--out", tmp_path / "out", "--jobs", 2)
+    titles = {x.name: read_record(x).header.title for x in (tmp_path / "out").iterdir()}
+    assert titles == {
+        "week": "first",
+        "Week-2": "second",
+        "mon": "../mon",
+        "tue": "tue",
+        "sound": "sound",
+    }
+    assert done.returncode == 1
+    assert "Analysed 5 of 6 meetings" in done.stdout
+    assert "broken.wav is not audio" in done.stderr
+
+    record = (tmp_path / "out/week/events.jsonl").read_bytes()
+    shutil.rmtree(tmp_path / "out/Week-2")
+    again = analyse("--each", *sources[1:3], "--out", tmp_path / "out")
+    assert "never overwritten" in again.stderr and "Analysed 1 of 2" in again.stdout
+    assert (tmp_path / "out/week/events.jsonl").read_bytes() == record
+    assert analyse("--each", sources[1]).returncode == 0
+
+
+def test_folder_names_are_distinct_and_legal_everywhere():
+    jobs = plan(["a.wav", "x/a.flac", "a-2.wav", "CON.wav", "???.wav", "es2002D"], Path("out"))
+    names = [job.folder.name for job in jobs]
+    assert names == ["a", "a-2", "a-2-2", "meeting-CON", "meeting", "ES2002d"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces these caps")
+def test_sixteen_people_and_oversized_input_fit_under_caps_on_memory_and_time(tmp_path):
+    def capped():
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
+        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+
+    crowd = save(tmp_path / "crowd.wav", voices(16, 25), 48000)
+    assert analyse(crowd, preexec_fn=capped).returncode == 0
+    for name, start in {
+        "a.wav": crowd.read_bytes()[:36],
+        "a.flac": b"fLaC",
+        "a.zip": b"PK",
+    }.items():
+        with (tmp_path / name).open("wb") as file:
+            file.write(start)
+            file.truncate(50 * 2**30)  # a hole, which takes no room on the disk
+        done = analyse(tmp_path / name, preexec_fn=capped)
+        assert re.fullmatch(rf"srr: .*{name} is not .*\n", done.stderr)

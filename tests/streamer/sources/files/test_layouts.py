@@ -1,0 +1,285 @@
+"""Folders, zips and lists, as recorders and people lay them out."""
+
+import struct
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from srr.errors import InputError
+from streamer.sources.files import archive, listing, naming
+from tests.support.recordings import likeness, opened, played, save, save_tracks, voices, zipped
+
+SAID = voices(12, 1)
+# For each file: the column of SAID that it holds, or None for a file that is no audio.
+# A mix gets a voice of its own here, so that only its name can give it away.
+OTHER = 11
+LAYOUTS = {
+    "zoom": (
+        ["Jane", "MaxMixon", "李伟"],
+        {
+            "Audio Record/audioJane11234567890.m4a": 0,
+            "Audio Record/audioMaxMixon31234567890.m4a": 1,
+            "Audio Record/audio李伟21234567890.m4a": 2,
+            "audio1234567890.m4a": OTHER,
+            "video1234567890.mp4": OTHER,
+            "recording.conf": None,
+            "chat.txt": None,
+        },
+    ),
+    "older zoom": (
+        ["Jane Doe", "Bob"],
+        {
+            "Audio Record/audio_only_1_Jane Doe.m4a": 0,
+            "Audio Record/audio_only_2_Bob.m4a": 1,
+            "audio_only.m4a": OTHER,
+            "zoom_0.mp4": OTHER,
+            "playback.m3u": None,
+        },
+    ),
+    "zoom, flattened": (
+        ["Ana", "Ben"],
+        {"audioAna21234567890.m4a": 0, "audioBen11234567890.m4a": 1, "audio1234567890.m4a": OTHER},
+    ),
+    "riverside": (
+        ["ana", "ben_lee", "cy"],
+        {
+            "riverside_ana_raw-audio_show_0001.wav": 0,
+            "riverside_ana_compressed-audio_show_0004.mp3": OTHER,
+            "riverside_ana_raw-video-cfr_show_0005.mp4": OTHER,
+            "riverside_ben_lee_raw-audio_show_0002.wav": 1,
+            "riverside_cy_raw-synced-video-cfr_show_0003.mp4": 2,
+            "riverside_screenshare_raw-video-cfr_show_0006.mp4": OTHER,
+        },
+    ),
+    "craig": (
+        ["zed", "Max", "amy_b"],
+        {
+            "1-zed_1234.flac": 0,
+            "2-Max_0.flac": 1,
+            "10-amy_b.flac": 2,
+            "info.txt": None,
+            "raw.dat": None,
+        },
+    ),
+    "ami": (
+        ["Headset-0", "Headset-1"],
+        {
+            "audio/ES2004a.Headset-0.wav": 0,
+            "audio/ES2004a.Headset-1.wav": 1,
+            "audio/ES2004a.Mix-Headset.wav": OTHER,
+            "audio/ES2004a.Mix-Lapel.wav": OTHER,
+            "audio/ES2004a.Lapel-0.wav": OTHER,
+            "audio/ES2004a.Array1-01.wav": OTHER,
+            "video/ES2004a.Closeup1.avi": OTHER,
+            "video/ES2004a.Closeup2.avi": OTHER,
+        },
+    ),
+    "people whose names look like mixes": (
+        ["Allison", "Max", "Mixon", "Scrum Master", "Tom Mix", "Zoë"],
+        {
+            "Allison.wav": 0,
+            "Max.WAV": 1,
+            "Mixon.flac": 2,
+            "Scrum Master.wav": 3,
+            "Tom Mix.wav": 4,
+            "Zoe\u0308.wav": 5,
+            "Final Mix.wav": OTHER,
+            "mix-down.mp3": OTHER,
+            "all.wav": OTHER,
+            "camera.mp4": OTHER,
+            "Max.mp3": OTHER,
+            "old/Max.wav": OTHER,
+            "._Max.wav": None,
+            ".DS_Store": None,
+            "__MACOSX/Max.wav": None,
+        },
+    ),
+    "natural order": (
+        [f"mic_{n}" for n in range(1, 12)],
+        {f"mic_{n + 1}.wav": n for n in range(11)},
+    ),
+    "a common title": (
+        ["Ana", "Ben"],
+        {"Product mix_Ana_v2.wav": 0, "Product mix_Ben_v2.wav": 1},
+    ),
+    "a folder each": (
+        ["Ana", "Ben"],
+        {"Ana/audio.wav": 0, "Ana/audio.mp3": OTHER, "Ben/audio.wav": 1},
+    ),
+    "a video each": (["Ana", "Ben"], {"Ana.mp4": 0, "Ben.mp4": 1}),
+}
+
+
+def lay_out(folder, files):
+    for name, column in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if column is None:
+            path.write_text("not audio")
+        else:
+            save(path, SAID[:, column], **{"video": True} if name[-3:] in ("mp4", "avi") else {})
+    return folder
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_folder_its_zip_and_its_list_give_the_people_alone(tmp_path, layout):
+    names, files = LAYOUTS[layout]
+    folder = lay_out(tmp_path / "Monday", files)
+    forms = [[folder], [zipped(folder, tmp_path / "Monday.zip")]]
+    if not any(name.startswith("old/") for name in files):  # a folder that is typed counts
+        forms.append(sorted(folder.iterdir(), reverse=True))
+    for form in forms:
+        with opened(*form) as source:
+            heard, notices = played(source)
+        assert [(p.id, p.name) for p in source.participants] == list(
+            zip("ABCDEFGHIJK", names, strict=False)
+        )
+        assert likeness(heard, SAID[:, : len(names)]).min() > 0.9
+        assert bool(notices) == (len(files) > len(names))
+        assert source.title == ("ES2004a" if layout == "ami" else "Monday")
+
+
+def test_the_notice_says_what_was_left_out_and_why(tmp_path):
+    files = {"a.wav": 0, "b.wav": 1, "b.mp3": 1, "mix.wav": 2, "film.mp4": 3, "notes.txt": None}
+    with opened(lay_out(tmp_path, files)) as source:
+        (notice,) = played(source)[1]
+    assert (notice.code, notice.message) == (
+        "source",
+        "Left out: notes.txt (not audio); mix.wav (a mix of everyone); "
+        "b.mp3 (the same track in another format); film.mp4 (a video).",
+    )
+
+
+def test_names_and_offsets_follow_files_typed_in_an_order_of_their_own(tmp_path):
+    lay_out(tmp_path, {"p1.wav": 0, "p2.wav": 1, "p10.wav": 2})
+
+    def starts(*typed):
+        with opened(*(tmp_path / f"{x}.wav" for x in typed), offsets="0,1,2") as source:
+            first = np.isnan(played(source)[0]).argmin(axis=0) / 16000
+        return {p.id + p.name: start for p, start in zip(source.participants, first, strict=True)}
+
+    assert starts("p2", "p10", "p1") == {"Bp2": 0, "Cp10": 1, "Ap1": 2}
+    assert starts("p1", "p10", "p2") == {"Ap1": 0, "Bp2": 1, "Cp10": 2}  # from *.wav
+
+
+def test_a_multichannel_file_among_strays_is_the_meeting(tmp_path):
+    lay_out(tmp_path, {"mix.wav": 5, "camera.mp4": 6, "notes.txt": None})
+    save(tmp_path / "take1.wav", SAID[:, :4])
+    with opened(tmp_path) as source:
+        assert likeness(played(source)[0], SAID[:, :4]).min() > 0.99
+
+
+def test_a_videos_tracks_are_people_named_by_their_titles(tmp_path):
+    titles = ["Mix", "Ana", "Ben"]
+    path = save_tracks(tmp_path / "a.mkv", SAID.T[[5, 0, 1]], video=True, titles=titles)
+    with opened(path) as source:
+        assert [person.name for person in source.participants] == ["Ana", "Ben"]
+        assert likeness(played(source)[0], SAID[:, :2]).min() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"notes.txt": None}, r"nobody's own audio.*notes\.txt"),
+        ({"audio1234567890.m4a": 0, "video1234567890.mp4": 0}, "separate audio file"),
+        ({"Ana.wav": 0, "mix.wav": 1}, r"Ana\.wav is mono.*mix\.wav"),
+        ({"Ana.wav": 0, "Ben.wav": 1, "Cy.wav": None}, r"Cy\.wav is not audio"),
+        ({f"{day}/{x}.wav": 0 for day in ("mon", "tue") for x in "ab"}, "mon, tue.*--each"),
+        ({f"ES2002{m}.Headset-{n}.wav": n for m in "ab" for n in (0, 1)}, "ES2002a, ES2002b"),
+        ({f"{n}.wav": None for n in range(40)}, "40 recordings, and the limit is 16"),
+    ],
+)
+def test_a_folder_that_is_not_one_meeting_is_refused(tmp_path, files, message):
+    with pytest.raises(InputError, match=message):
+        opened(lay_out(tmp_path / "given", files))
+
+
+def test_two_multichannel_files_are_not_two_people(tmp_path):
+    with pytest.raises(InputError, match="--each"):
+        opened(save(tmp_path / "a.wav", SAID[:, :4]), save(tmp_path / "b.wav", SAID[:, 4:8]))
+
+
+def test_a_huge_folder_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(listing, "MAX_ENTRIES", 5)
+    with pytest.raises(InputError, match="over 5 files"):
+        opened(lay_out(tmp_path, {f"{n}.txt": None for n in range(6)}))
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    (folder := tmp_path / "deep/scratch").mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+def test_a_zip_is_unpacked_only_into_a_temporary_folder_that_goes_again(tmp_path, scratch):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as file:
+        for column, name in enumerate(["../../Ana.wav", "..\\..\\Ben.wav"]):
+            file.writestr(name, save(tmp_path / "x.wav", SAID[:, column]).read_bytes())
+    with opened(tmp_path / "a.zip") as source:
+        assert [person.name for person in source.participants] == ["Ana", "Ben"]
+        assert not source.tracks
+        written = [path for path in tmp_path.rglob("*") if path.is_file()]
+        assert {p.name for p in written if not p.is_relative_to(scratch)} == {"a.zip", "x.wav"}
+    assert not any(scratch.iterdir())
+
+
+def test_names_in_a_zip_from_macos_keep_their_accents(tmp_path):
+    path = zipped(lay_out(tmp_path / "a", {"Ana.wav": 0, "Zo##.wav": 1}), tmp_path / "a.zip")
+    path.write_bytes(path.read_bytes().replace(b"Zo##", "Zoë".encode()))  # with no UTF-8 flag
+    with opened(path) as source:
+        assert source.participants[1].name == "Zoë"
+
+
+@pytest.mark.parametrize(
+    ("at", "patch", "message"),
+    [
+        (24, struct.pack("<I", 3 * archive.GIB), r"would unpack to 3\.0 GiB"),
+        (24, struct.pack("<I", 1000), "damaged"),
+        (8, b"\1", "password"),
+        (0, b"XX", "damaged or cut off"),
+    ],
+)
+def test_a_bad_zip_is_refused_and_leaves_nothing(tmp_path, scratch, at, patch, message):
+    path = zipped(lay_out(tmp_path / "a", {"Ana.wav": 0, "Ben.wav": 1}), tmp_path / "a.zip")
+    content = bytearray(path.read_bytes())
+    at += content.rindex(b"PK\1\2")  # the last member's entry in the directory
+    content[at : at + len(patch)] = patch
+    path.write_bytes(content)
+    with pytest.raises(InputError, match=rf"a\.zip.*{message}"):
+        opened(path)
+    assert not any(scratch.iterdir())
+
+
+@pytest.fixture(scope="module")
+def small_zip(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fuzz")
+    return zipped(lay_out(folder / "a", {"Ana.wav": 0, "Ben.wav": 1}), folder / "a.zip")
+
+
+@given(edits=st.lists(st.tuples(st.integers(-130, 60), st.integers(0, 255)), max_size=4))
+def test_a_mangled_zip_gives_the_right_sound_or_is_refused(small_zip, edits):
+    content = bytearray(small_zip.read_bytes())
+    for at, value in edits:
+        content[at] = value
+    (mangled := small_zip.with_stem("mangled")).write_bytes(content)
+    with suppress(InputError), opened(mangled) as source:
+        assert likeness(played(source)[0], SAID[:, :2]).min() > 0.99
+
+
+PIECES = st.sampled_from(["audio", "riverside_", "_raw-audio", "1234567890", "1-", "_", ".", "Mix"])
+STEMS = st.lists(PIECES | st.text(max_size=30), min_size=1, max_size=6).map("".join)
+
+
+@given(st.lists(STEMS, min_size=2, max_size=6))
+def test_any_file_names_give_each_person_a_name_of_their_own(stems):
+    names = naming.people([PurePosixPath(f"{stem}.wav") for stem in stems])
+    assert len({name.casefold() for name in names}) == len(stems)
+    assert all(0 < len(name) <= 80 for name in names)
+    assert len(naming.mixes(stems)) == len(stems)
