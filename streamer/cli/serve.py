@@ -1,3 +1,159 @@
+"""`srr demo`, `srr live` and `srr replay`: a meeting with its page and its websocket."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
 import typer
+from typer import Argument, Option
+
+from srr.errors import SettingsError
+from streamer.cli import devices, options
+
+if TYPE_CHECKING:
+    from streamer.settings import Settings
 
 app = typer.Typer()
+
+Host = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Where to listen (127.0.0.1). Any other address needs tokens."),
+]
+Port = Annotated[int | None, Option(metavar="N", help="The port (8765). 0 takes any free one.")]
+Browser = Annotated[bool | None, Option("--browser/--no-browser", help="Open the page.")]
+Speed = Annotated[float, Option(metavar="N", help="The multiple of real time to play at.")]
+Title = Annotated[str | None, Option(metavar="TEXT", help="The meeting's title.")]
+
+
+@app.command()
+def demo(
+    speed: Speed = 4,
+    out: options.Out = None,
+    config: options.Config = None,
+    names: options.Names = None,
+    chair: options.Chair = None,
+    formal_roles: options.FormalRoles = None,
+    exclude: options.Exclude = None,
+    model: options.Model = None,
+    hop: options.Hop = None,
+    window: options.Window = None,
+    roles: options.Roles = None,
+    host: Host = None,
+    port: Port = None,
+    browser: Browser = None,
+) -> None:
+    """Play a simulated meeting, with no download or microphone."""
+    settings = _settings(**locals())
+    from streamer.server.session import Plan, serve_meeting
+    from streamer.sources.demo import DemoSource
+
+    serve_meeting(Plan(out=out, speed=speed), DemoSource(), settings)
+
+
+@app.command()
+def live(
+    pipe: Annotated[
+        str | None, Argument(metavar="[-]", help="Give - to read a pipe instead of a device.")
+    ] = None,
+    device: devices.Device = None,
+    channels: devices.Channels = None,
+    lobby: Annotated[
+        bool | None,
+        Option("--lobby/--no-lobby", help="Begin with a sound check; start from the page."),
+    ] = None,
+    keep_audio: Annotated[
+        bool | None, Option("--keep-audio/--no-keep-audio", help="Store the audio too.")
+    ] = None,
+    resume: Annotated[
+        Path | None, Option(metavar="DIR", help="Carry on the meeting in this folder.")
+    ] = None,
+    out: options.Out = None,
+    config: options.Config = None,
+    title: Title = None,
+    names: options.Names = None,
+    chair: options.Chair = None,
+    formal_roles: options.FormalRoles = None,
+    exclude: options.Exclude = None,
+    model: options.Model = None,
+    hop: options.Hop = None,
+    window: options.Window = None,
+    roles: options.Roles = None,
+    raw_rate: devices.RawRate = None,
+    raw_channels: devices.RawChannels = None,
+    raw_encoding: devices.RawEncoding = None,
+    host: Host = None,
+    port: Port = None,
+    browser: Browser = None,
+) -> None:
+    """Capture a meeting from headsets, and record its events."""
+    settings = _settings(**locals())
+    if pipe not in (None, "-"):
+        raise SettingsError(
+            f"`srr live` takes no {pipe!r}. Choose a device with --device, give - for a pipe, "
+            "or play a recording with `srr replay`."
+        )
+    if pipe and device:
+        raise SettingsError("Both a pipe and --device are given. Choose one of them.")
+    from streamer.meeting.resuming import as_before
+    from streamer.server.session import Plan, serve_meeting
+
+    plan = Plan(out=out, resume=resume, linger=False)
+    if resume:
+        settings = as_before(settings, resume)
+    if pipe:
+        from streamer.sources.pipe import PipeSource
+
+        serve_meeting(plan, PipeSource(settings, live=True), settings)
+    else:
+        from streamer.sources.device import DeviceSource
+
+        serve_meeting(plan, DeviceSource(settings), settings)
+
+
+@app.command()
+def replay(
+    sources: options.Sources,
+    speed: Speed = 1,
+    out: options.Out = None,
+    config: options.Config = None,
+    title: Title = None,
+    names: options.Names = None,
+    chair: options.Chair = None,
+    formal_roles: options.FormalRoles = None,
+    exclude: options.Exclude = None,
+    channels: devices.Channels = None,
+    offsets: options.Offsets = None,
+    model: options.Model = None,
+    hop: options.Hop = None,
+    window: options.Window = None,
+    roles: options.Roles = None,
+    raw_rate: devices.RawRate = None,
+    raw_channels: devices.RawChannels = None,
+    raw_encoding: devices.RawEncoding = None,
+    yes: options.Yes = False,
+    host: Host = None,
+    port: Port = None,
+    browser: Browser = None,
+) -> None:
+    """Play a recording as a paced stream, and go on serving when it ends."""
+    settings = _settings(**locals())
+    from streamer.server.session import Plan, serve_meeting
+    from streamer.sources.opening import open_source
+
+    serve_meeting(Plan(out=out, speed=speed), open_source(sources, settings, yes=yes), settings)
+
+
+def _settings(config: Path | None, **given: Any) -> "Settings":
+    """The settings that a command's parameters make: each goes to the one of its name."""
+    from streamer.capture.settings import CaptureSettings, from_options
+    from streamer.server.settings import ServerSettings
+    from streamer.settings import Settings, load_settings
+
+    def among(fields: tuple[str, ...]) -> dict[str, Any]:
+        return {name: given[name] for name in fields if name in given}
+
+    return load_settings(
+        config,
+        **among(Settings.__struct_fields__),
+        capture=from_options(**among(CaptureSettings.__struct_fields__)),
+        server=among(ServerSettings.__struct_fields__),
+    )

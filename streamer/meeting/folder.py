@@ -1,0 +1,91 @@
+"""A meeting's folder: its own, for its owner's eyes only, and never written over."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import IO, Any
+
+from srr.errors import InputError
+
+RECORD = "events.jsonl"
+AUDIO = "audio.wav"
+MIX = "mix.wav"
+ROOM = "settings.yaml"
+FILES = (RECORD, AUDIO, MIX, ROOM, "roles.csv", "turns.csv", "speech.rttm", "report.html")
+
+
+def open_private(path: Path, mode: str, **options: Any) -> IO[Any]:
+    """Like `open`, but a new file can be read only by its owner."""
+    return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600), **options)
+
+
+def check_free(folder: Path) -> None:
+    """Refuse a folder in which a new meeting would replace something."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give --out a folder.")
+    for name in FILES:
+        if os.path.lexists(folder / name):
+            raise taken(folder, name)
+
+
+def taken(folder: Path, name: str) -> InputError:
+    what = "a meeting's record" if name == RECORD else name
+    return InputError(
+        f"{folder} already holds {what}, which is never overwritten. Give --out another folder."
+    )
+
+
+@contextmanager
+def new_folder(out: Path | None, title: str) -> Iterator[Path]:
+    """`out`, or a dated folder among the meetings. If the block fails, what is empty goes again."""
+    wanted = out or Path(os.environ.get("SRR_MEETINGS") or "meetings") / _dated(title)
+    made = [path for path in wanted.parents if not path.exists()]
+    try:
+        if out:
+            check_free(out)
+        wanted.parent.mkdir(parents=True, exist_ok=True)
+        for number in count(1):
+            folder = wanted if number == 1 else wanted.with_name(f"{wanted.name}-{number}")
+            with suppress(FileExistsError):
+                folder.mkdir(mode=0o700)
+                made.insert(0, folder)
+                break
+            if out:
+                # A folder with other things in it, such as the home folder, is not ours to close.
+                if not any(out.iterdir()):
+                    with suppress(PermissionError):
+                        out.chmod(0o700)
+                break
+        yield folder
+    except BaseException:
+        for path in made:
+            with suppress(OSError):
+                path.rmdir()
+        raise
+
+
+def lock(file: IO[bytes]) -> bool:
+    """Become the file's only writer, until it is closed or this process dies."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(2**31 - 2)  # Windows keeps readers off locked bytes: lock one far out
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def _dated(title: str) -> str:
+    words = re.sub(r"\W+", "-", title)[:40].strip("-")
+    return f"{datetime.now():%Y-%m-%d-%H%M}-{words or 'meeting'}"

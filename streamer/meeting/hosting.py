@@ -1,0 +1,54 @@
+"""Carries out the host's commands."""
+
+from srr.analysis.people import find
+from streamer.meeting import commands
+from streamer.meeting.commands import Command, Refused
+from streamer.meeting.meeting import Meeting
+from streamer.text import printable
+
+_STATES = {
+    "lobby": "The meeting has not started yet.",
+    "listening": "The meeting is under way.",
+    "paused": "The meeting is paused.",
+    "ended": "The meeting is over.",
+}
+
+
+def obey(meeting: Meeting, command: Command) -> None:
+    """Each command takes effect as a recorded event, or raises an `SrrError` that says why not."""
+    standing = meeting.standing
+    match command, standing.state:
+        case _, "ended":
+            raise over()
+        case commands.Start(), "lobby":
+            meeting.start()
+        case commands.Pause(), "listening":
+            meeting.pause()
+        case commands.Resume(), "paused":
+            meeting.notify("resumed", "Listening again." if meeting.live else "Playing again.")
+        case commands.Finish(), _:
+            meeting.finish()
+        case commands.Rename(who, name), _:
+            person, name = standing.participants[find(standing.participants, who)], _clean(name)
+            meeting.notify("renamed", "The name has changed.", "info", [person.id], name)
+        case commands.Exclude(who, excluded), _:
+            meeting.exclude(meeting.ids[find(standing.participants, who)], excluded)
+        case commands.Speed(speed), _:
+            if meeting.live:
+                raise Refused("A live meeting goes at its own speed.")
+            meeting.notify("speed", f"Playing at {speed:g} times real time.", value=float(speed))
+        case commands.WallRoles(shown), _:
+            message = f"The wall view {'shows' if shown else 'hides'} roles."
+            meeting.notify("wall_roles", message, value=shown)
+        case _, state:
+            raise Refused(_STATES[state])
+
+
+def over() -> Refused:
+    return Refused(_STATES["ended"])
+
+
+def _clean(name: str) -> str:
+    if not (name := " ".join(printable(name).split())):
+        raise Refused("A name cannot be empty.")
+    return name

@@ -1,0 +1,107 @@
+"""Opens a new meeting: everything is checked before anything is written."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+
+from srr.analysis.analyser import Analyser
+from srr.analysis.people import find
+from srr.errors import SettingsError
+from srr.events import RECORD_FORMAT, Header, Participant, Reference, Track
+from streamer.meeting.audio import KeptAudio
+from streamer.meeting.folder import FILES, MIX, ROOM, new_folder, open_private
+from streamer.meeting.journal import Journal
+from streamer.meeting.meeting import Meeting
+from streamer.meeting.standing import Standing
+from streamer.settings import Settings
+from streamer.sources.source import Source
+
+LABELS_AN_EVENT = 1000
+KEPT = ("capture", "page")
+"""The settings that `--resume` needs beyond the record."""
+
+
+@contextmanager
+def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterator[Meeting]:
+    """If the block fails, nothing is left behind: unless a live meeting has begun to be heard."""
+    live = source.mode == "live"
+    people = cast(source.participants, settings)
+    left_out = [people[find(people, who)].id for who in settings.exclude]
+    analyser = Analyser(people, settings.analysis)
+    keep_audio = settings.keep_audio
+    header = Header(
+        t=0.0,
+        format=RECORD_FORMAT,
+        meeting=secrets.token_hex(8),
+        title=settings.title or source.title,
+        started=datetime.now(UTC),
+        mode=source.mode,
+        participants=people,
+        settings=settings.analysis,
+        model=analyser.model.info if analyser.model else None,
+        audio=[Track(MIX)] if keep_audio else list(source.tracks),
+    )
+    standing = Standing(people, lobby=live and settings.lobby, wall_roles=settings.page.wall_roles)
+    with new_folder(out, header.title) as folder, ExitStack() as undo:
+        journal = Journal.create(folder)
+        for name in FILES:
+            undo.callback((folder / name).unlink, missing_ok=True)
+        meeting = Meeting(header, analyser, journal, standing)
+        undo.callback(meeting.close)
+        journal.append([header])
+        journal.check()
+        if live:
+            _note_room(folder, settings)
+        if keep_audio:
+            meeting.audio = KeptAudio(folder, len(people))
+        _introduce(meeting, source)
+        for who in left_out:
+            meeting.exclude(who, True)
+        try:
+            yield meeting
+        finally:
+            meeting.close()
+            if live and meeting.position:
+                undo.pop_all()
+        undo.pop_all()
+
+
+def cast(people: Sequence[Participant], settings: Settings) -> list[Participant]:
+    """The source's people, with the names and formal roles that the settings give them."""
+    for what, given in (("names", settings.names), ("formal roles", settings.formal_roles)):
+        if given and len(given) != len(people):
+            raise SettingsError(
+                f"There are {len(people)} people and {len(given)} {what}. Give one for each, "
+                "in order; one may be left empty."
+            )
+    names = settings.names or [""] * len(people)
+    roles = settings.formal_roles or [person.formal_role for person in people]
+    return [
+        Participant(person.id, name or person.name, role or None)
+        for person, name, role in zip(people, names, roles, strict=True)
+    ]
+
+
+def _introduce(meeting: Meeting, source: Source) -> None:
+    labels = list(source.reference)
+    for first in range(0, len(labels), LABELS_AN_EVENT):
+        meeting.record([Reference(t=0.0, labels=labels[first : first + LABELS_AN_EVENT])])
+    model = meeting.header.model
+    if model and source.corpus_id in model.meetings:
+        message = (
+            f"The model was trained on {source.corpus_id}, so its roles here look better than "
+            "they would in a new meeting."
+        )
+        meeting.notify("trained_on", message, "warning")
+
+
+def _note_room(folder: Path, settings: Settings) -> None:
+    import yaml
+
+    kept = msgspec.to_builtins({name: getattr(settings, name) for name in KEPT})
+    with open_private(folder / ROOM, "x", encoding="utf-8") as file:
+        yaml.safe_dump(kept, file, allow_unicode=True)

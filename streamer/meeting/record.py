@@ -1,0 +1,113 @@
+"""Reads a meeting's record, events.jsonl, whether it was finished, killed or is still growing."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from srr.errors import InputError
+from srr.events import RECORD_FORMAT, Event, Header, Notice, Participant, Reference, Roles, Turn
+from streamer.meeting.folder import RECORD
+from streamer.meeting.standing import Standing
+
+MAX_LINE = 1024 * 1024
+_decode = msgspec.json.Decoder(Event).decode
+_UNREADABLE = (ValueError, RecursionError, msgspec.DecodeError)
+
+
+class _Versioned(msgspec.Struct):
+    """All that the header of every format has."""
+
+    format: int
+
+
+@dataclass(frozen=True)
+class Record:
+    path: Path
+    header: Header
+
+    @cached_property
+    def participants(self) -> list[Participant]:
+        """The people, under the names that they had last."""
+        standing = Standing(self.header.participants)
+        for event in self._events(mentioning=b'"renamed"'):
+            standing.follow(event)
+        return standing.participants
+
+    def events(self) -> Iterator[Event]:
+        """The events after the header, read as they are asked for. A torn last line is left out."""
+        return self._events(mentioning=b"")
+
+    def _events(self, mentioning: bytes) -> Iterator[Event]:
+        ids = {person.id for person in self.header.participants}
+        for number, line in _lines(self.path):
+            if number == 1 or mentioning not in line or line.isspace():
+                continue
+            event = parse(line)
+            if event is None and not line.endswith(b"\n"):
+                return
+            if event is None or isinstance(event, Header) or not ids.issuperset(_people(event)):
+                raise InputError(
+                    f"{self.path}, line {number}: this is not one of the meeting's events. "
+                    "Restore the file, or delete that line."
+                )
+            yield event
+
+
+def read_record(folder: Path) -> Record:
+    path = folder / RECORD
+    if not path.is_file():
+        raise InputError(f"There is no {RECORD} in {folder}. Give the folder of a meeting.")
+    _, line = next(_lines(path), (1, b""))
+    line = line.removeprefix(BOM_UTF8)
+    try:
+        version = msgspec.json.decode(line, type=_Versioned).format
+    except _UNREADABLE:
+        version = RECORD_FORMAT
+    if version != RECORD_FORMAT:
+        raise InputError(
+            f"{path} is in format {version}, and this srr reads format {RECORD_FORMAT}. "
+            "Use the version of srr that wrote it."
+        )
+    header = parse(line)
+    if not isinstance(header, Header):
+        raise InputError(
+            f"{path} does not start with a meeting's header. Give a folder that srr wrote."
+        )
+    return Record(path, header)
+
+
+def parse(line: bytes) -> Event | None:
+    """The line's event, if it holds a whole one."""
+    try:
+        event: Event = _decode(line)
+    except _UNREADABLE:
+        return None
+    return event
+
+
+def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
+    with path.open("rb") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), b""), 1):
+            if len(line) == MAX_LINE:
+                raise InputError(
+                    f"{path}, line {number}: no event is as long as {MAX_LINE >> 20} MiB. "
+                    "Restore the file, or delete that line."
+                )
+            yield number, line
+
+
+def _people(event: Event) -> list[str]:
+    match event:
+        case Turn():
+            return [event.participant, event.after or event.participant]
+        case Roles():
+            return [person.participant for person in event.people]
+        case Notice():
+            return event.participants
+        case Reference():
+            return [label.participant for label in event.labels]
+    return []

@@ -1,0 +1,131 @@
+"""Carries a live meeting on from its folder, after a kill, a crash or a clean end."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from srr.analysis.analyser import Analyser
+from srr.analysis.microphones import MIC_OF_CODE
+from srr.analysis.people import find
+from srr.clock import SAMPLE_RATE, to_frames, to_seconds
+from srr.errors import InputError, SettingsError
+from srr.events import End, Event, Header, Notice
+from srr.settings import MAX_HOURS, AnalysisSettings
+from streamer.meeting.audio import KeptAudio
+from streamer.meeting.commands import Rename
+from streamer.meeting.folder import ROOM
+from streamer.meeting.hosting import obey
+from streamer.meeting.journal import Journal
+from streamer.meeting.meeting import Meeting
+from streamer.meeting.opening import KEPT, cast
+from streamer.meeting.record import read_record
+from streamer.meeting.standing import Standing
+from streamer.settings import Settings, load_settings
+from streamer.sources.source import Source
+
+
+def as_before(settings: Settings, folder: Path) -> Settings:
+    """With the devices and the page's settings that the meeting had, unless others are given."""
+    read_record(folder)
+    if not (folder / ROOM).is_file():
+        return settings
+    before, default = load_settings(folder / ROOM), Settings()
+    kept = [name for name in KEPT if getattr(settings, name) == getattr(default, name)]
+    return replace(settings, **{name: getattr(before, name) for name in kept})
+
+
+@contextmanager
+def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterator[Meeting]:
+    """The meeting as its record left it. If it does not fit, the record stays as it was."""
+    record = read_record(folder)
+    header = record.header
+    _check_fit(header, source, settings, folder)
+    with closing(Journal.reopen(folder)) as journal:
+        standing = Standing(header.participants, lobby=True, wall_roles=settings.page.wall_roles)
+        remembered: list[Event] = []
+        last: Event = header
+        for last in record.events():
+            standing.follow(last)
+            remembered.append(last)
+        _check_age(standing, last, folder)
+        named = cast(header.participants, settings)
+        left_out = {named[find(named, who)].id for who in settings.exclude} | standing.excluded
+        analyser = _analyser(header, settings, folder)
+        if not standing.lobby:
+            analyser.recall([*remembered, End(t=_heard_until(last))])
+        remembered.clear()
+
+        journal.mend(last.seq or 0)
+        audio = KeptAudio(folder, len(named)) if header.audio else None
+        with closing(Meeting(header, analyser, journal, standing, audio)) as meeting:
+            message = "The meeting goes on after a break, in which nothing was heard."
+            meeting.notify("continued", message)
+            for first, given in zip(header.participants, named, strict=True):
+                if given.name != first.name:
+                    obey(meeting, Rename(given.id, given.name))
+                meeting.exclude(given.id, given.id in left_out)
+            yield meeting
+
+
+def downtime(meeting: Meeting, held: int) -> int:
+    """The gap before the first block, of `held` samples: kept audio is never written over."""
+    if meeting.standing.began is None:
+        return 0
+    now = round((datetime.now(UTC) - meeting.standing.began).total_seconds() * SAMPLE_RATE) - held
+    return max(now, meeting.audio.length if meeting.audio else 0) - meeting.position
+
+
+def _heard_until(last: Event) -> float:
+    """A microphone's notice is about the frame that starts at its `t`."""
+    return to_seconds(to_frames(last.t) + (isinstance(last, Notice) and last.code in MIC_OF_CODE))
+
+
+def _check_fit(header: Header, source: Source, settings: Settings, folder: Path) -> None:
+    if header.mode != "live" or source.mode != "live":
+        raise InputError(
+            f"Only a live meeting can be resumed, from devices or a pipe. Analyse or replay "
+            f"the recording into another folder than {folder}."
+        )
+    if len(source.participants) != len(header.participants):
+        raise SettingsError(
+            f"The meeting in {folder} has {len(header.participants)} people, and this input has "
+            f"{len(source.participants)}. Choose the same channels as before."
+        )
+    if settings.keep_audio and not header.audio:
+        raise SettingsError(
+            f"The meeting in {folder} began without keeping audio. Leave --keep-audio out, "
+            "or start a new meeting."
+        )
+    default = AnalysisSettings()
+    for name in ("hop", "window", "chair", "roles"):
+        was, now = getattr(header.settings, name), getattr(settings, name)
+        if now not in (was, getattr(default, name)):
+            raise SettingsError(
+                f"The meeting in {folder} has {name} set to {was}, and keeps its settings. "
+                f"Leave {name} out, or start a new meeting."
+            )
+
+
+def _check_age(standing: Standing, last: Event, folder: Path) -> None:
+    now = datetime.now(UTC)
+    if max((now - (standing.began or now)).total_seconds(), last.t) > MAX_HOURS * 3600:
+        raise InputError(
+            f"The meeting in {folder} began over {MAX_HOURS} hours ago, which is the limit. "
+            "Start a new meeting."
+        )
+
+
+def _analyser(header: Header, settings: Settings, folder: Path) -> Analyser:
+    """With the meeting's own model, which --model may say where to find."""
+    moved = settings.model != AnalysisSettings().model
+    analysis = replace(header.settings, model=settings.model) if moved else header.settings
+    analyser = Analyser(header.participants, analysis)
+    if analyser.model and analyser.model.info != header.model:
+        raise SettingsError(
+            f"The meeting in {folder} used another model than {analysis.model}. Give --model the "
+            "one that it began with, or start a new meeting."
+        )
+    return analyser

@@ -1,0 +1,1 @@
+"""One port for the page, the websocket and the meeting's past."""

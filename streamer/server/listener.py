@@ -1,0 +1,105 @@
+"""The listening socket, its TLS, and the links that lead to it."""
+
+import errno
+import socket
+import ssl
+import sys
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+
+from srr.errors import SettingsError
+from streamer.server.access import Access
+from streamer.server.limits import MAX_CONNECTIONS, SEND_BUFFER
+from streamer.server.settings import DEFAULT_PORT, ServerSettings
+
+
+class Listener:
+    """It is made before the meeting's folder, so that a busy port leaves nothing behind."""
+
+    def __init__(self, settings: ServerSettings) -> None:
+        self.tls = _tls(settings)
+        self.socket = _listen(settings)
+        address, self._port = self.socket.getsockname()[:2]
+        self.access = Access(settings, address)
+        self._own_name = self._shared_name = settings.host
+        if ip_address(address).is_unspecified:
+            self._own_name = "::1" if ":" in address else "127.0.0.1"
+            self._shared_name = socket.gethostname()
+        if settings.hostnames:
+            self._shared_name = settings.hostnames[0]
+            if self.tls:  # the certificate is for that name
+                self._own_name = self._shared_name
+        _allow_open_files(MAX_CONNECTIONS + 500)
+
+    @property
+    def host_link(self) -> str:
+        return self._link(self._own_name, self.access.control_token)
+
+    @property
+    def watch_link(self) -> str:
+        return self._link(self._shared_name, self.access.watch_token)
+
+    def close(self) -> None:
+        self.socket.close()
+
+    def _link(self, name: str, token: str) -> str:
+        name = f"[{name}]" if ":" in name else name
+        query = f"?token={token}" if self.access.needs_token else ""
+        return f"{'https' if self.tls else 'http'}://{name}:{self._port}/{query}"
+
+
+def _listen(settings: ServerSettings) -> socket.socket:
+    host, port = settings.host, DEFAULT_PORT if settings.port is None else settings.port
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        if not host:  # the system would take it for every address
+            raise OSError(errno.EINVAL, "no address was given")
+        try:
+            listening = socket.create_server((host, port), family=family)
+        except OSError as error:
+            # Windows answers EACCES for a port that it has reserved.
+            if settings.port is not None or error.errno not in (errno.EADDRINUSE, errno.EACCES):
+                raise
+            listening = socket.create_server((host, 0), family=family)
+    except (OSError, TypeError) as error:
+        code = getattr(error, "errno", None)
+        if code in (errno.EADDRINUSE, errno.EACCES):
+            why = "in use" if code == errno.EADDRINUSE else "not open to this user"
+            raise SettingsError(
+                f"Port {port} is {why}. Give another --port, or --port 0 for any free one."
+            ) from None
+        raise SettingsError(
+            f"{host!r} is not an address of this machine. Give --host 127.0.0.1 for this machine "
+            "alone, or 0.0.0.0 for its networks."
+        ) from None
+    listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+    return listening
+
+
+def _tls(settings: ServerSettings) -> ssl.SSLContext | None:
+    if not settings.certificate:
+        return None
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    files = [Path(name).expanduser() for name in (settings.certificate, settings.key) if name]
+    try:
+        context.load_cert_chain(files[0], files[-1], password="")
+    except OSError as error:
+        why = "not a certificate and its key" if isinstance(error, ssl.SSLError) else error.strerror
+        raise SettingsError(
+            f"{' and '.join(map(str, files))}: {why}. Set server.certificate and server.key to "
+            "PEM files that belong together, with no passphrase."
+        ) from None
+    return context
+
+
+def _allow_open_files(count: int) -> None:
+    """Each client is an open file, and the usual soft limit is 1,024 on Linux and 256 on macOS."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = count if hard == resource.RLIM_INFINITY else min(count, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,0 +1,164 @@
+"""A real `srr` process that serves a meeting, and clients for it.
+
+with serve("replay", path, "--speed", 20) as srr:
+    page.goto(srr.url)
+    with srr.connect(types="roles") as client:
+        client.until("roles", t=20)
+"""
+
+import json
+import re
+import signal
+import subprocess
+import threading
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+from websockets.sync.client import connect
+
+from tests.support.needs import ROOT, SRR
+
+PATIENCE = 90
+
+
+def wait_for(condition, what="the condition", seconds=PATIENCE):
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+def recorded(folder):
+    """The whole lines of a meeting's record, header included."""
+    lines = (Path(folder) / "events.jsonl").read_bytes().split(b"\n")[:-1]
+    return [json.loads(line) for line in lines]
+
+
+class Client:
+    """A websocket. `events` is all that it has been given after `hello`, history first."""
+
+    def __init__(self, socket):
+        self.socket = socket
+        self.hello = json.loads(socket.recv(PATIENCE))
+        self.events = list(self.hello["history"])
+        self._seen = 0
+
+    def send(self, type, **fields):
+        self.socket.send(json.dumps({"type": type, **fields}))
+
+    def until(self, type, **fields):
+        """The next message of this type with these fields."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            if self._seen == len(self.events):
+                self.events.append(json.loads(self.socket.recv(deadline - time.monotonic())))
+            event = self.events[self._seen]
+            self._seen += 1
+            if event["type"] == type and all(event.get(k) == v for k, v in fields.items()):
+                return event
+
+    def of(self, type):
+        return [event for event in self.events if event["type"] == type]
+
+
+class Served:
+    """`url` is the host's link, with its token if there is one; `folder` is the meeting's."""
+
+    def __init__(self, process):
+        self.process = process
+        self._lines = []
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    @property
+    def output(self):
+        """What it has printed so far, to either stream."""
+        return "".join(self._lines)
+
+    def await_start(self):
+        self.url = self.printed(r"Page: +(\S+)")[1]
+        self.folder = Path(self.printed(r"Folder: (.+)")[1].strip())
+        self.port = urlsplit(self.url).port
+        self.token = token_of(self.url)
+
+    def printed(self, pattern):
+        """Wait for it to print this, and return the match."""
+
+        def found():
+            over = not self._reader.is_alive()
+            match = re.search(pattern, self.output)
+            assert match or not over, f"srr stopped without printing {pattern}:\n{self.output}"
+            return match
+
+        return wait_for(found, pattern)
+
+    def address(self, path, scheme="http", **query):
+        query = {key: v for key, v in ({"token": self.token} | query).items() if v is not None}
+        secure = "s" * self.url.startswith("https")
+        tail = f"?{urlencode(query)}" if query else ""
+        return f"{scheme}{secure}://127.0.0.1:{self.port}{path}{tail}"
+
+    def get(self, path, headers=None, **query):
+        request = urllib.request.Request(self.address(path, **query), headers=headers or {})
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(request, timeout=PATIENCE) as response:
+            return response.read()
+
+    def health(self):
+        return json.loads(self.get("/health"))
+
+    @contextmanager
+    def connect(self, options=None, **query):
+        """A `Client`. `options` go to the websockets library."""
+        options = {"proxy": None, "open_timeout": PATIENCE, "max_queue": None} | (options or {})
+        with connect(self.address("/ws", "ws", **query), **options) as socket:
+            yield Client(socket)
+
+    def stop(self, number=signal.SIGINT):
+        """Send a signal, and return the exit status."""
+        self.process.send_signal(number)
+        return self.wait()
+
+    def wait(self):
+        status = self.process.wait(PATIENCE)
+        self._reader.join(PATIENCE)
+        return status
+
+    def _read(self):
+        with self.process.stdout as lines:
+            for line in lines:
+                self._lines.append(line.decode(errors="replace"))
+
+
+def token_of(link):
+    return parse_qs(urlsplit(link).query).get("token", [None])[0]
+
+
+@contextmanager
+def serve(*arguments, port=0, **popen):
+    """Run `srr ARGUMENTS` on a free port until the block ends. `popen` goes to `Popen`."""
+    chosen = [] if port is None else ["--port", port]
+    process = subprocess.Popen(
+        [*SRR, *map(str, [*arguments, *chosen, "--no-browser"])],
+        **{"cwd": ROOT, "stdin": subprocess.DEVNULL} | popen,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    try:
+        served = Served(process)
+        served.await_start()
+        yield served
+    finally:
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(20)
+        process.kill()
+        process.wait()
+        if process.stdin:
+            with suppress(OSError):
+                process.stdin.close()
