@@ -67,7 +67,8 @@ class Monitor:
             on_failure.pop_all()
         self._readings: deque[Reading] = deque(maxlen=_REMEMBERED)
         self._arrived = threading.Event()
-        threading.Thread(target=self._run, name="monitor", daemon=True).start()
+        self._thread = threading.Thread(target=self._run, name="monitor", daemon=True)
+        self._thread.start()
 
     def readings(self) -> list[Reading]:
         """The last minute."""
@@ -77,7 +78,8 @@ class Monitor:
         """Wait for a new reading. With every device gone, one still comes each tick."""
         self._arrived.clear()
         while not self._arrived.wait(TICK):  # in short waits, or Windows would not deliver Ctrl-C
-            pass
+            if not self._thread.is_alive():
+                raise DeviceError("The inputs can no longer be read. Run the command again.")
         return self._readings[-1]
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ from streamer.sources.source import Gap
 _STALLED_SECONDS = 3.0
 _LOSS_NOTICE_SECONDS = 10.0
 _RETRY_SECONDS = (0.5, 5.0)
-_COMPARE_SECONDS = 0.5
+_COMPARE_SECONDS = 0.4
 
 
 class _Feed:
@@ -28,7 +28,7 @@ class _Feed:
         self.input, self.inputs = stream.input, stream.inputs
         self.lost = False
         self.found: Stream | None = None  # left here by the search
-        self.recent = b""
+        self.tries = 0
         self.starved = 0.0
         self.has_twin = sum(model(each.name) == model(self.input.name) for each in self.inputs) > 1
 
@@ -71,7 +71,7 @@ class Rig:
     def _poll(self, feed: _Feed, start: float, seconds: float) -> Iterator[Notice]:
         if feed.found:
             feed.stream, feed.found = feed.found, None
-            feed.lost, feed.starved = False, 0.0
+            feed.lost, feed.starved, feed.tries = False, 0.0, 0
             feed.lane.rejoin(feed.stream.input.rate)
             yield notices.device_back(feed.people, feed.stream.input.label, feed.has_twin)
         if feed.lost:
@@ -79,8 +79,6 @@ class Rig:
         packets = feed.stream.drain()
         for stamp, samples in packets:
             feed.lane.add(stamp - start, samples.take(feed.channels, axis=1))
-        if packets and feed.has_twin:
-            feed.recent = packets[-1].samples.tobytes()
         # Counted in turns of this loop, so that time in which srr itself slept does not count.
         feed.starved = 0.0 if packets else feed.starved + seconds
         if (feed.stream.ended or feed.starved > _STALLED_SECONDS) and not self._closed.is_set():
@@ -104,22 +102,22 @@ class Rig:
     def _search(self, feed: _Feed) -> None:
         """Look for a lost device until it is back. Each look starts a process, so they thin out."""
         pause, longest = _RETRY_SECONDS
-        attempt = 0
         while not self._closed.wait(pause):
             with self._searching, suppress(DeviceError, OSError):
-                if self._try(feed, attempt):
+                if self._try(feed):
                     return
-            pause, attempt = min(pause * 1.05, longest), attempt + 1
+            pause = min(pause * 1.05, longest)
 
-    def _try(self, feed: _Feed, attempt: int) -> bool:
+    def _try(self, feed: _Feed) -> bool:
         self._trying = stream = Stream()
         try:
             candidates = returned(feed.input, feed.inputs, stream.inputs)
             if not candidates or self._closed.is_set():
                 return False
-            stream.open(candidates[attempt % len(candidates)], feed.stream.width)
+            feed.tries += 1
+            stream.open(candidates[(feed.tries - 1) % len(candidates)], feed.stream.width)
             stream.wait()
-            if feed.has_twin and self._is_in_use(stream):
+            if feed.has_twin and self._may_be_worn(stream):
                 return False
             feed.found, self._trying = stream, None
             return True
@@ -127,13 +125,13 @@ class Rig:
             if self._trying or self._closed.is_set():
                 stream.close()
 
-    def _is_in_use(self, stream: Stream) -> bool:
-        """Whether someone else may be wearing this twin: it gives their very samples, or none."""
+    def _may_be_worn(self, stream: Stream) -> bool:
+        """Whether this twin could be someone else's: it gives their very samples, or none."""
         self._closed.wait(_COMPARE_SECONDS)
-        others = [
-            feed.found.peek().tobytes() if feed.found else feed.recent for feed in self._feeds
-        ]
+        if not stream.last_sound:
+            return True
+        self._closed.wait(_COMPARE_SECONDS)
+        theirs = [(feed.found or feed.stream).last_sound for feed in self._feeds]
         self._closed.wait(_COMPARE_SECONDS)
         heard = stream.peek().tobytes()
-        marks = [other[-4096:] for other in others if any(other[-4096:])]
-        return not any(heard) or any(mark in heard for mark in marks)
+        return any(sound in heard for sound in theirs if sound)

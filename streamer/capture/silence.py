@@ -1,6 +1,6 @@
 """Dead microphones. A live one always hisses a little, so exact zeros mean nothing is heard."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
 import numpy as np
@@ -45,3 +45,19 @@ class DeadChannels:
             self._next_notice[died] = self._position + _REMIND_AFTER
         self._dead = dead
         yield np.where(dead, np.float32(np.nan), block) if dead.any() else block
+
+
+def without_unused(blocks: Iterable[Samples]) -> Iterator[Samples]:
+    """For a recording that cannot be read ahead: a channel is not heard until its first signal.
+
+    After that its zeros are silence, as an editor or a call leaves them.
+    """
+    position, unused = 0, np.ones(1, bool)
+    for block in blocks:
+        if len(block) and unused.any():
+            so_far = np.logical_and.accumulate(block == 0) & unused
+            unused = so_far[-1].copy()
+            so_far[: max(_DEAD_AFTER - position, 0)] = False
+            block = np.where(so_far, np.float32(np.nan), block)
+        position += len(block)
+        yield block

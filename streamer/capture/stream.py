@@ -53,6 +53,8 @@ class Stream:
         self._replies: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._packets: deque[Packet] = deque(maxlen=_BACKLOG_PACKETS)
         self.ended = False
+        self.last_sound = b""
+        """The latest bytes that were not silence, by which to tell this device from its twin."""
         threading.Thread(target=self._receive, name="capture", daemon=True).start()
         reply = self._reply()
         if "devices" not in reply:
@@ -124,6 +126,7 @@ class Stream:
                     continue
                 samples = np.frombuffer(data, np.float32).reshape(-1, self.width)
                 self._packets.append(Packet(stamp, samples))
+                self.last_sound = data.rstrip(b"\0")[-1024:] or self.last_sound
                 if not flowing:
                     flowing = True
                     self._replies.put({"flowing": True})

@@ -17,7 +17,7 @@ from srr.frames import Samples
 from streamer.capture import notices, reader
 from streamer.capture.lag import Lag
 from streamer.capture.settings import CaptureSettings
-from streamer.capture.silence import DeadChannels
+from streamer.capture.silence import DeadChannels, without_unused
 from streamer.settings import Settings
 from streamer.sources.decoding import Decoder
 from streamer.sources.source import Block, Gap, Source
@@ -42,7 +42,7 @@ class PipeSource(Source):
 
     def blocks(self, seconds: float) -> Iterator[Block]:
         pieces = self._inflow.pieces(seconds)
-        return self._on_the_clock(pieces) if self.mode == "live" else pieces
+        return self._on_the_clock(pieces) if self.mode == "live" else without_unused(pieces)
 
     def _on_the_clock(self, pieces: Iterator[Samples]) -> Iterator[Block]:
         people = [person.id for person in self.participants]

@@ -79,6 +79,8 @@ def test_an_ambiguous_name_lists_only_the_candidates():
 def test_an_unknown_name_lists_every_input():
     with pytest.raises(DeviceError, match=r"(?s)No input is called 'zoom'.*MacBook.*#2"):
         find(MAC, "zoom")
+    with pytest.raises(DeviceError, match="No audio input was found"):
+        find([], "zoom")
 
 
 def test_a_lost_device_returns_under_a_new_number_but_never_as_its_neighbour():

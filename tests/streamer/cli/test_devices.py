@@ -71,12 +71,22 @@ def test_the_list_and_the_levels(room):
     )
 
 
-def test_a_machine_with_no_inputs_says_so(monkeypatch, tmp_path, room):
-    (tmp_path / "empty").write_text("pcm {}")
+def test_one_microphone_has_a_meter_but_is_no_room(room, tmp_path):
+    room.plug("laptop", 1)
+    room.play("laptop", tones([200]))
+    assert re.search(r"laptop +1 +#+\.* +-2[23] dB", srr("--seconds", "1").stdout)
+    result = srr("--check", "--names", "Ana,Ben", cwd=tmp_path)
+    assert result.returncode == 1
+    assert "2 people and only channel 1 of laptop" in result.stderr
+    assert not (tmp_path / "room.yaml").exists()
+
+
+def test_a_sound_system_that_cannot_start_gets_a_short_error(monkeypatch, tmp_path, room):
+    (tmp_path / "empty").touch()
     monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "empty"))
     result = srr()
     assert result.returncode == 1
-    assert result.stderr.startswith("srr: No audio input was found.")
+    assert result.stderr.startswith("srr: The sound system did not start")
 
 
 def test_an_existing_file_is_never_replaced_unasked(room, tmp_path):
