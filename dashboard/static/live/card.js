@@ -16,6 +16,7 @@ import { capitalised, duration, percent, roughly } from "../parts/words.js";
 
 const QUIETEST_DB = -60;
 const UNUSUAL = 0.5; // standard deviations
+const FAR = 1.5; // the end of the scale
 const VOICE = /** @type {const} */ ([
   ["pitch", "Pitch", "lower", "higher"],
   ["loudness", "Loudness", "softer", "louder"],
@@ -25,6 +26,8 @@ const VOICE = /** @type {const} */ ([
 /** @param {Person} person */
 export function card(person) {
   const name = html("h3");
+  const formalRole =
+    person.formalRole && html("small", { title: "Formal role" }, person.formalRole);
   const activity = html("span", { class: "activity" });
   const meter = html(
     "span",
@@ -58,10 +61,11 @@ export function card(person) {
         "data-unsure": given?.unsure,
         "data-absent": absence ?? (estimate?.status === "unheard" && "unheard"),
       });
+      set(verdict, { title: given?.role && LOOK[given.role].meaning });
       const loudness =
         level?.level == null ? Number(speaking) * 0.7 : 1 - level.level / QUIETEST_DB;
       set(meter, { "--level": clamp(loudness * 1.25, 0, 1).toFixed(2) });
-      refresh(name, [person.name], () => [nameOf(person)]);
+      refresh(name, [person.name], () => [nameOf(person), formalRole]);
       write(
         activity,
         speaking ? "Speaking" : state === "lobby" || absence ? "" : lastSpoke(scene, person),
@@ -104,10 +108,15 @@ function lastSpoke(scene, person) {
 /**
  * @param {Child} mark
  * @param {string} word
- * @param {string} gloss
+ * @param {...Child} gloss
  */
-function headline(mark, word, gloss) {
-  const text = html("div", {}, html("strong", {}, word), html("span", { class: "gloss" }, gloss));
+function headline(mark, word, ...gloss) {
+  const text = html(
+    "div",
+    {},
+    html("strong", {}, word),
+    html("span", { class: "gloss" }, ...gloss),
+  );
   return html("div", { class: "headline" }, mark, text);
 }
 
@@ -146,20 +155,17 @@ function judged(estimate, { roles, meeting }) {
   if (!roles || !role || !p) {
     const dial = html("span", { class: "dial", "--share": talk.share });
     return [
-      headline(
-        dial,
-        percent(talk.share),
-        `of the talk in the last ${duration(meeting.settings.window)}`,
-      ),
+      headline(dial, percent(talk.share), `of the talk in the last ${meeting.settings.window} s`),
     ];
   }
   const [, second] = ROLES.toSorted((a, b) => p[b] - p[a]);
-  const doubt = unsure ? `, or ${LOOK[second].word}` : "";
+  const doubt = unsure && html("span", { class: "doubt" }, `, or ${LOOK[second].word}`);
   return [
     headline(
       glyph(role, unsure),
       `${LOOK[role].word}${unsure ? "?" : ""}`,
-      `${sureness(estimate)} · ${percent(confidence(estimate))}${doubt}`,
+      `${sureness(estimate)} · ${percent(confidence(estimate))}`,
+      doubt,
     ),
     html(
       "ul",
@@ -204,7 +210,7 @@ function voice(talk) {
     const scale = html("span", {
       class: "scale",
       "data-known": z !== null,
-      "--z": clamp(z ?? 0, -2, 2),
+      "--z": clamp((z ?? 0) / FAR, -1, 1),
     });
     return html("div", {}, html("dt", {}, term), html("dd", {}, scale, word));
   });

@@ -77,11 +77,11 @@ function shares(estimates) {
  */
 function hills(series, top, even) {
   const width = series.length;
-  const heights = series.map((share) => (1 - (share ?? 0) / top).toFixed(3));
-  const curves = heights
-    .slice(1)
-    .map((y, i) => `C${i + 1} ${heights[i]} ${i + 1} ${y} ${i + 1.5} ${y}`);
-  const line = `M0 ${heights[0]}H.5${curves.join("")}H${width}`;
+  const heights = series.map((share) => 1 - (share ?? 0) / top);
+  const curves = heights.map(
+    (y, i) => `Q${i + 0.5} ${y} ${i + 1} ${(y + (heights[i + 1] ?? y)) / 2}`,
+  );
+  const line = `M0 ${heights[0]}${curves.join("")}`;
   const chart = svg(
     "svg",
     { viewBox: `0 0 ${width} 1`, preserveAspectRatio: "none" },

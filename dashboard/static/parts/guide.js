@@ -41,14 +41,14 @@ export function about(meetings) {
 
 /** @param {Meeting} meeting */
 function factsOf({ model, settings, mode, notices }) {
-  const every = `Every ${duration(settings.hop)}, from the last ${duration(settings.window)}.`;
+  const every = `Every ${duration(settings.hop)}, from the last ${settings.window} s.`;
   const moment = model?.describes === "middle" ? "the middle of that time" : "its latest part";
   const facts = model
     ? [
         ["Model", model.name],
         ["Cues", `${capitalised(listed(model.cues))}. Never the words that are said.`],
         ["Labels", model.labels],
-        ["Trained on", model.trained_on],
+        ["Training", model.trained_on],
         ["Updates", `${every} A role describes ${moment}.`],
       ]
     : [

@@ -15,7 +15,18 @@ import { counted, namesOf } from "./words.js";
  */
 
 const WIDTH = 440;
-const HEIGHT = 270;
+const BOW = 0.13;
+/**
+ * The table's half-width and half-depth, the picture's height, and the first seat's angle in half
+ * turns. Two sit face to face, four at the corners, and others from the head of the table.
+ * @type {Record<number, [number, number, number, number]>}
+ */
+const SMALL_TABLES = {
+  2: [112, 0, 170, 1],
+  3: [120, 112, 290, 0.5],
+  4: [140, 128, 270, 0.75],
+};
+const LARGE_TABLE = [124, 122, 320, 0.5];
 
 export function followMap() {
   const picture = html("div", { class: "map-picture", "aria-hidden": "true" });
@@ -73,19 +84,21 @@ function asTable({ people }, counts) {
 function draw(meeting, t, links, most) {
   const { people } = meeting;
   const crowded = people.length > 6;
-  // Two sit face to face, four at the corners, and any other group from the head of the table.
-  const firstSeat = -Math.PI * ({ 2: 1, 4: 0.75 }[people.length] ?? 0.5);
-  const spread = people.length === 4 ? 1.25 : 1;
+  const [across, deep, height, first] = SMALL_TABLES[people.length] ?? LARGE_TABLE;
   const seats = people.map((person, i) => {
-    const angle = firstSeat + (2 * Math.PI * i) / people.length;
+    const angle = Math.PI * ((2 * i) / people.length - first);
     const radius =
       (crowded ? 4 : 7) + (crowded ? 17 : 21) * Math.sqrt(shareOfTalk(meeting, person, t));
-    return { x: Math.cos(angle) * 112 * spread, y: Math.sin(angle) * 102 * spread, radius };
+    return { x: Math.cos(angle) * across, y: Math.sin(angle) * deep, radius };
   });
   const shown = links.filter((link) => link.count > 0).sort((a, b) => a.count - b.count);
   const arrows = shown.map(({ from, to, count }) =>
     arrow(seats[from], seats[to], count / most, crowded),
   );
+  const counts = shown.map(({ from, to, count }) => {
+    const { x, y } = beside(seats[from], seats[to], BOW + 0.02);
+    return people.length === 2 && svg("text", { x, y }, String(count));
+  });
   const pickOut = (/** @type {number | null} */ person) =>
     shown.forEach(({ from, to }, i) => {
       set(arrows[i], { "data-faded": person !== null && from !== person && to !== person });
@@ -99,22 +112,23 @@ function draw(meeting, t, links, most) {
       pointerleave: () => pickOut(null),
     }),
   );
-  const viewBox = `${-WIDTH / 2} ${-HEIGHT / 2} ${WIDTH} ${HEIGHT}`;
-  const labels = seats.map((seat, i) => set(nameOf(people[i]), labelPlace(seat)));
-  return [svg("svg", { viewBox }, ...arrows, ...discs), ...labels];
+  const viewBox = `${-WIDTH / 2} ${-height / 2} ${WIDTH} ${height}`;
+  const labels = seats.map((seat, i) => set(nameOf(people[i]), labelPlace(seat, height)));
+  return [svg("svg", { viewBox }, ...arrows, ...counts, ...discs), ...labels];
 }
 
 /**
  * Where a name stands: just outside its seat.
  * @param {Seat} seat
+ * @param {number} height
  */
-function labelPlace(seat) {
+function labelPlace(seat, height) {
   const level = Math.abs(seat.x) > 20;
   const gap = seat.radius + 6;
   const x = seat.x + (level ? Math.sign(seat.x) * gap : 0);
   const y = seat.y + (level ? 0 : Math.sign(seat.y) * (gap + 6));
   const side = level ? Math.sign(seat.x) : 0;
-  return { "--x": 0.5 + x / WIDTH, "--y": 0.5 + y / HEIGHT, "--side": side };
+  return { "--x": 0.5 + x / WIDTH, "--y": 0.5 + y / height, "--side": side };
 }
 
 /**
@@ -125,11 +139,7 @@ function labelPlace(seat) {
  * @param {boolean} crowded
  */
 function arrow(from, to, weight, crowded) {
-  const bow = 0.13;
-  const bend = {
-    x: (from.x + to.x) / 2 + (to.y - from.y) * bow,
-    y: (from.y + to.y) / 2 - (to.x - from.x) * bow,
-  };
+  const bend = beside(from, to, BOW);
   const width = 0.6 + weight * (crowded ? 3.4 : 5.4);
   const head = 4 + width * 1.3;
   const tail = towards(from, bend, from.radius + 5);
@@ -147,6 +157,19 @@ function arrow(from, to, weight, crowded) {
       points: `${tip.x},${tip.y} ${neck.x + across.x},${neck.y + across.y} ${neck.x - across.x},${neck.y - across.y}`,
     }),
   );
+}
+
+/**
+ * The point to the left of a line's middle, by so much of its length.
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} part
+ */
+function beside(from, to, part) {
+  return {
+    x: (from.x + to.x) / 2 + (to.y - from.y) * part,
+    y: (from.y + to.y) / 2 - (to.x - from.x) * part,
+  };
 }
 
 /**

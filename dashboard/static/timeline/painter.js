@@ -91,21 +91,21 @@ export class Painter {
     const { em } = pen;
     const middle = band.top + band.height / 2;
     const edge = Math.min(this.#x(this.scene.meeting.now), pen.width);
-    pen.font(Math.min(0.84 * em, 0.7 * band.height), 560);
+    pen.font(Math.min(0.82 * em, 0.75 * band.height), 560);
     for (const { start, end, role, unsure } of spans) {
       const left = Math.max(this.#x(start), 0) + 0.5;
       const width = Math.min(this.#x(end), edge) - left - 0.5;
       if (!role || width <= 0) continue;
       pen.path().roundRect(left, band.top + 0.5, width, band.height - 1, 0.28 * em);
-      if (unsure) pen.stroke(role, [2, 2]);
-      else pen.fill(`${role}-tint`);
+      pen.fill(`${role}-${unsure ? "wash" : "tint"}`);
+      if (unsure) pen.stroke(role, [0.15 * em, 0.15 * em]);
 
       const size = Math.min(0.78 * em, band.height * 0.6, width - 2);
       const word = `${LOOK[role].word}${unsure ? "?" : ""}`;
-      const worded = width > 4 * em && width > pen.measure(word) + size + 1.3 * em;
-      const x = worded ? left + 0.45 * em : left + (width - size) / 2;
+      const worded = width > 4 * em && width > pen.measure(word) + size + 0.95 * em;
+      const x = worded ? left + 0.36 * em : left + (width - size) / 2;
       if (size > 2) pen.shape(role, unsure, x, middle, size);
-      if (worded) pen.write(`${role}-ink`, word, x + size + 0.35 * em, middle);
+      if (worded) pen.write(`${role}-ink`, word, x + size + 0.3 * em, middle);
     }
   }
 

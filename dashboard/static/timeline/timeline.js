@@ -120,12 +120,11 @@ export function timeline(goTo, ...tools) {
     for (const button of presets)
       set(button, { "aria-pressed": String(button.name === viewport.preset) });
     write(position, clock(t));
-    write(
-      grain,
-      roles && painter.cell
-        ? `Zoomed out: each mark is the commonest role in ${duration(painter.cell)}.`
-        : "",
-    );
+    const remarks = [
+      roles && painter.cell && `Each mark is the commonest role in ${duration(painter.cell)}.`,
+      viewport.length < total && "The slider spans the whole meeting.",
+    ];
+    write(grain, remarks.filter(Boolean).join(" "));
     set(slider, {
       max: total,
       "aria-valuetext": following ? "The latest moment" : spoken(scene, t),
