@@ -17,7 +17,7 @@ from srr.clock import to_frames
 from srr.corpus.ami import Corpus
 from srr.evaluation.folds import speaker_folds
 from srr.events import ROLES
-from srr.frames import Mic
+from srr.frames import Frames, Mic
 from srr.roles.files import load_model
 from srr.roles.model import NEUTRAL, Cast, judge
 from srr.training.recogniser import fit, predict, study
@@ -35,13 +35,13 @@ STARTS = (120, 300, 600, 1200)
 
 
 def show(what, figure, target=""):
-    print(f"{what:<62}{figure:<34}{target}", flush=True)
+    print(f"{what:<64}{figure:<34}{target}", flush=True)
 
 
 def update_time(model, corpus):
     """Real meetings side by side make the larger group, and in a loop the longer meeting."""
     meetings = [whole(corpus.timeline(id))[: to_frames(1800)] for id in SAMPLE]
-    crowd = type(meetings[0])(*map(np.hstack, zip(*(m.arrays() for m in meetings), strict=True)))
+    crowd = Frames(*map(np.hstack, zip(*(m.arrays() for m in meetings), strict=True)))
     for frames, target in (meetings[0], 5), (crowd, 50):
         for halves in 1, 8:
             ends = len(frames) * halves - np.arange(30)[::-1] * to_frames(20)

@@ -98,7 +98,7 @@ def cues(tallies: Tallies, chair: Floats) -> tuple[Floats, list[Topic]]:
 
 
 def _everyone(values: Floats) -> Floats:
-    return np.broadcast_to(values.sum(axis=-1, keepdims=True), values.shape)
+    return np.repeat(values.sum(axis=-1, keepdims=True), values.shape[-1], axis=-1)
 
 
 def _others(values: Floats) -> Floats:

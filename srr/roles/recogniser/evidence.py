@@ -27,7 +27,7 @@ def of_voice(measure: int, z: float) -> str | None:
 
 def of_timing(topic: Topic, tallies: Tallies, person: int) -> str | None:
     """None where there is nothing to tell that the other topics would not."""
-    told, five = tallies.told[:, person], tallies.five_minutes[:, person]
+    told, minute, five = tallies.told[..., person]
     last = f"the last {_duration(told[Act.ELAPSED])}"
     longer = f"the last {_duration(five[Act.ELAPSED])}"
 
@@ -39,7 +39,7 @@ def of_timing(topic: Topic, tallies: Tallies, person: int) -> str | None:
             return f"Has not spoken in {last}"
         case Topic.TALK:
             spoken = _duration(told[Act.SPEAKS])
-            return f"Spoke for {spoken} of {last}, {share(tallies.told, Act.SPEAKS)} of the talk"
+            return f"Spoke for {spoken} of {last}, {share(tallies.told[0], Act.SPEAKS)} of the talk"
         case Topic.FLOOR if told[Act.HOLDS] >= 1:
             return f"Held the floor for {_duration(told[Act.HOLDS])}"
         case Topic.FLOOR if not told[Act.HOLDS]:
@@ -49,8 +49,8 @@ def of_timing(topic: Topic, tallies: Tallies, person: int) -> str | None:
         case Topic.EXCHANGES if told[Act.REMARKS] and told[Act.REMARKS] == told[Act.STARTS]:
             return f"Spoke briefly {_times(told[Act.REMARKS])}, without taking the floor"
         case Topic.LATELY:
-            minute = _duration(tallies.minute[Act.ELAPSED, person])
-            return f"Had {share(tallies.minute, Act.SPEAKS)} of the talk in the last {minute}"
+            span = _duration(minute[Act.ELAPSED])
+            return f"Had {share(tallies.told[1], Act.SPEAKS)} of the talk in the last {span}"
         case Topic.TURN_TAKING if five[Act.TAKES]:
             return f"Took the floor {_times(five[Act.TAKES])} in {longer}"
         case Topic.INTERJECTING if five[Act.INTERJECTS] >= 1:

@@ -39,7 +39,7 @@ class Tallies:
     meeting: Floats
     opening: Floats
     told: Floats
-    """The last 30 s of the window, as they were heard. Evidence quotes these."""
+    """Three that evidence quotes, just as heard: up to 30 s of the window, one minute, and five."""
     longest: Floats
     """Shaped (people,): seconds of their longest turn in the moment."""
     voice: Floats
@@ -82,4 +82,5 @@ def tally(window: Window, *, whole: bool) -> Tallies:
     lasted = acts.edges[1:, None] - np.maximum(acts.turn_start, since)
     longest = (lasted * (acts.amounts[:, Act.SPEAKS] > 0) * moment[:, None]).max(axis=0, initial=0)
     voice = against_usual(window.turns, window.people, since)
-    return Tallies(*sums, acts.total(ago < told), longest / FRAME_RATE, voice)  # type: ignore[call-arg]
+    quoted = acts.total(ago < np.array([[told], [60], [300]]))
+    return Tallies(*sums, quoted, longest / FRAME_RATE, voice)  # type: ignore[call-arg]
