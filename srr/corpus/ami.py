@@ -8,6 +8,7 @@
 - Sapru's clips are unsorted, and touch or overlap by a second.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -147,6 +148,12 @@ class Corpus:
         if strangers := {span.speaker for span in speech} - set(letters):
             raise InputError(f"{file}: nobody in {id} is {min(strangers)}. {_FETCH}")
         return speech
+
+
+def series(id: str) -> str | None:
+    """ES2008 for ES2008b: the four meetings of a scenario series have the same four people."""
+    match = re.fullmatch(r"((?:ES2|IS1|TS3)[0-9]{3})[a-d]", id)
+    return match[1] if match else None
 
 
 def _read_xml(path: Path, tag: str, read: Callable[[ElementTree.Element], T]) -> list[T]:

@@ -8,7 +8,7 @@ _SILENT_E = re.compile(
     r"[aeiouy][^aeiouy]*(?:(?<![^aeiouyl]l)(?<=[^aeiouy])e"  # make, not table
     r"|(?<![^aeiouyl]l)(?<=[^aeiouytd])ed"  # named, not wanted or handled
     r"|(?<![^aeiouyl]l)(?<![cs]h)(?<=[^aeiouyscxzg])es)$"  # names, not prices
-    r"|^(?:some|there|use|safe|like)(?=[^aeiouyrsd][a-z])|[aeiou][^aeiouy]e(?=ly$|ments?$)"
+    r"|^(?:some|use|safe|like)(?=[^aeiouyrsd][a-z])|[aeiou][^aeiouy]e(?=ly$|ments?$)"
 )
 _EXTRA = re.compile(r"[^cgst]i[ao]|[aeiouy]ing$|[^aeiouy]n't$|[dr]e[ao]s?$|[^gq]ua|ism$")
 

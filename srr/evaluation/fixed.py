@@ -1,15 +1,13 @@
 """Scores a model that is already trained, and tells whether it has met the meetings before."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from srr.corpus.ami import series
 from srr.corpus.meeting import LabelledMeeting
 from srr.events import ModelInfo
 from srr.roles.model import RoleModel, judge
 from srr.training.targets import Answer, Clip, Protocol, clip_roles, seen, windows_on
-
-_AMI_SERIES = re.compile(r"((?:ES|IS|TS)[0-9]{4})[a-d]")  # its meetings have the same four people
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,7 +34,7 @@ def familiar(
     """
 
     def marks(id: str) -> set[str]:
-        return {*speakers.get(id, ()), *_AMI_SERIES.findall(id)}
+        return {*speakers.get(id, ()), series(id) or id}
 
     known = {mark for id in info.meetings for mark in marks(id)}
     trained_on = [meeting.id for meeting in meetings if meeting.id in info.meetings]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from srr.corpus.ami import series
 from srr.corpus.meeting import LabelledMeeting
 
 Meetings = Sequence[LabelledMeeting]
@@ -50,6 +51,13 @@ def transfer_folds(source: Meetings, target: Meetings) -> list[Fold]:
         train = tuple(meeting.id for meeting in source if present.isdisjoint(meeting.speakers))
         tests.setdefault(train, []).extend(group)
     return [Fold(train, tuple(sorted(test))) for train, test in tests.items()]
+
+
+def with_corpus(fold: Fold, meetings: Meetings) -> Fold:
+    """A fold of a user's meetings that also trains on AMI's, but for any of a tested series."""
+    tested = set(filter(None, map(series, fold.test)))
+    corpus = [m.id for m in meetings if m.kind != "own" and series(m.id) not in tested]
+    return Fold((*corpus, *fold.train), fold.test)
 
 
 def leaks(folds: Sequence[Fold], meetings: Meetings) -> list[str]:

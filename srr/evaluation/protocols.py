@@ -17,7 +17,15 @@ from msgspec import Struct
 from srr.clock import to_frames, to_seconds
 from srr.corpus.meeting import Kind, LabelledMeeting
 from srr.evaluation.fixed import Fixed, familiar
-from srr.evaluation.folds import Fold, Meetings, leaks, leave_one_out, speaker_folds, transfer_folds
+from srr.evaluation.folds import (
+    Fold,
+    Meetings,
+    leaks,
+    leave_one_out,
+    speaker_folds,
+    transfer_folds,
+    with_corpus,
+)
 from srr.evaluation.scores import Prediction, Scores, score
 from srr.training.recipes import Progress, Recipe, quietly
 from srr.training.targets import UNLABELLED, Answer, Clip, Protocol, clip_roles
@@ -112,7 +120,10 @@ class Evaluation:
             return {"leaking": papers if leaks(papers, tested) else [], "clean": clean}
         if tested and tested[0].kind == "natural" and scenario:
             return {"transfer": transfer_folds(scenario, tested)}
-        return {"clean": speaker_folds(tested, self.folds)}
+        folds = speaker_folds(tested, self.folds)
+        if tested and tested[0].kind == "own":
+            folds = [with_corpus(fold, self.meetings) for fold in folds]
+        return {"clean": folds}
 
     def _results(
         self,

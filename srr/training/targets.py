@@ -45,9 +45,10 @@ class RoleTrack:
 
     def most_frequent(self, start: float, end: float) -> NDArray[np.int64]:
         """The role that each person has for longest between these seconds."""
-        shared = (np.minimum(self._end, end) - np.maximum(self._start, start)).clip(0)
+        near = np.flatnonzero((self._end > start) & (self._start < end))
+        shared = np.minimum(self._end[near], end) - np.maximum(self._start[near], start)
         time = np.zeros((len(self._ids), len(ROLES) + 1))  # the last is Attacker
-        np.add.at(time, (self._person, self._role), shared)
+        np.add.at(time, (self._person[near], self._role[near]), shared)
         roles = time.round(6).argmax(axis=1)
         return np.where(time.any(axis=1) & (roles < len(ROLES)), roles, UNLABELLED)
 

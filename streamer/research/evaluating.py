@@ -2,11 +2,13 @@
 
 import csv
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-from srr.corpus.meeting import Kind, LabelSet
+from srr.corpus.meeting import Kind, LabelledMeeting, LabelSet
 from srr.errors import InputError
 from srr.evaluation import paper
 from srr.evaluation.fixed import Fixed
@@ -18,6 +20,7 @@ from srr.training.recipes import RECIPES
 from srr.training.targets import Protocol
 from streamer.outputs.tables import as_text
 from streamer.research.meetings import Data
+from streamer.research.own import is_anonymous
 from streamer.research.progress import progress
 
 RESULTS_FORMAT = 1
@@ -25,13 +28,21 @@ RESULTS, PREDICTIONS = "results.json", "predictions.csv"
 _Scored = list[tuple[Result, list[Prediction]]]
 
 
+class _Plan(NamedTuple):
+    """What to score on one set of labels."""
+
+    labels: LabelSet
+    systems: dict[str, System]
+    protocols: list[Protocol]
+
+
 class Report(msgspec.Struct, frozen=True, kw_only=True):
     format: int = RESULTS_FORMAT
     results: list[Result]
     paper: list[paper.Cell]
     """Tables 1 and 2 of the 2011 paper, when its models were cross-validated on its labels."""
-    skipped: list[str]
-    """What could not be scored, and why."""
+    notes: list[str]
+    """What could not be scored, and what to bear in mind."""
 
     def json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
@@ -49,62 +60,67 @@ def evaluate(
     jobs: int,
 ) -> Report:
     """A name is a recipe to cross-validate, unless `fixed`; a file is always scored as it is."""
-    chosen: dict[str, System] = {
-        name: Fixed(load_model(name))
-        if fixed or name.lower() not in RECIPES
-        else RECIPES[name.lower()]
-        for name in (n.lower() if n.lower() in RECIPES else n for n in models or ["default"])
-    }
+    plans = [plan for plan in _plans(models, fixed, protocols) if plan.protocols]
     if out:
         _check_free(out)
-    reproducing = (
-        "2011" in protocols
-        and not fixed
-        and not (models and chosen.keys().isdisjoint(paper.MODELS))
-    )
-    papers = (
-        {**paper.PARTS, **paper.MODELS, **(chosen if models else {})} if reproducing else chosen
-    )
-    plans: dict[LabelSet, tuple[dict[str, System], list[Protocol]]] = {
-        "sapru": (chosen, [protocol for protocol in protocols if protocol != "2011"]),
-        "2011": (papers, [protocol for protocol in protocols if protocol == "2011"]),
-    }
+    # Natural meetings are scored after training on scenario ones, so those are read too.
+    needed = {*kinds, *(["scenario"] if "natural" in kinds and not fixed else [])}
+    labelled = [[m for m in data.meetings(plan.labels) if m.kind in needed] for plan in plans]
+    if not any(meeting.kind in kinds for meetings in labelled for meeting in meetings):
+        raise data.lacks([plan.labels for plan in plans], kinds)
 
     scored: _Scored = []
-    skipped, found = [], False
-    for label_set, (systems, wanted) in plans.items():
-        if not wanted:
-            continue
-        # Natural meetings are scored after training on scenario ones, so those are read too.
-        needed = {*kinds, *(["scenario"] if "natural" in kinds and not fixed else [])}
-        meetings = [meeting for meeting in data.meetings(label_set) if meeting.kind in needed]
+    notes: list[str] = []
+    for plan, meetings in zip(plans, labelled, strict=True):
         present = [kind for kind in kinds if any(meeting.kind == kind for meeting in meetings)]
-        if not present:
-            skipped.append(f"{' and '.join(wanted)}: no meeting has the {label_set} labels.")
-            continue
         evaluation = Evaluation(meetings, present, folds, data.speakers, jobs, progress)
-        results, found = list(evaluation.run(systems, wanted)), True
-        scored += results
-        skipped += [
-            f"{' and '.join(wanted)}, {kind} meetings: cross-validation needs two groups of "
-            "meetings with no speaker in common. Label more, or score a trained model with --fixed."
-            for kind in present
-            if all(result.kind != kind for result, _ in results)
-        ]
-    if not found:
-        raise data.lacks([name for name, (_, wanted) in plans.items() if wanted], kinds)
+        scored += (found := list(evaluation.run(plan.systems, plan.protocols)))
+        notes += _notes(plan, meetings, present, [result for result, _ in found])
     if not scored:
-        raise InputError(f"Nothing in {data} can be scored. {' '.join(skipped)}")
+        raise InputError(f"Nothing in {data} can be scored. {' '.join(notes)}")
 
-    cells = paper.tables([result for result, _ in scored]) if reproducing else []
-    report = Report(
-        results=[result for result, _ in scored],
-        paper=[cell for cell in cells if cell.ours],
-        skipped=skipped,
-    )
+    results = [result for result, _ in scored]
+    reproduced = any(result.model in paper.PARTS for result in results)
+    report = Report(results=results, paper=paper.tables(results) if reproduced else [], notes=notes)
     if out:
         _write(out, report, scored)
     return report
+
+
+def _plans(models: Sequence[str], fixed: bool, protocols: Sequence[Protocol]) -> list[_Plan]:
+    """With no model named, or one of the paper's, the 2011 protocol fills in the paper's tables."""
+    chosen: dict[str, System] = {}
+    for name in models or ["default"]:
+        name = name.lower() if name.lower() in RECIPES else name
+        chosen[name] = RECIPES[name] if name in RECIPES and not fixed else Fixed(load_model(name))
+    for_2011 = chosen
+    if not fixed and not (models and chosen.keys().isdisjoint(paper.MODELS)):
+        for_2011 = {**paper.PARTS, **paper.MODELS, **(chosen if models else {})}
+    return [
+        _Plan("sapru", chosen, [protocol for protocol in protocols if protocol != "2011"]),
+        _Plan("2011", for_2011, [protocol for protocol in protocols if protocol == "2011"]),
+    ]
+
+
+def _notes(
+    plan: _Plan, meetings: Sequence[LabelledMeeting], kinds: Sequence[Kind], results: list[Result]
+) -> Iterator[str]:
+    under = f"Not scored under {' and '.join(plan.protocols)}"
+    if not kinds:
+        yield f"{under}: no meeting has the {plan.labels} labels."
+    for kind, name in product(kinds, [name for name in plan.systems if name not in paper.PARTS]):
+        if not any((result.kind, result.model) == (kind, name) for result in results):
+            yield (
+                f"{under}: {name} on {kind} meetings. Cross-validation needs two groups of "
+                "meetings with no speaker in common. Label more, or score a model with --fixed."
+            )
+    own = [person for m in meetings if m.kind == "own" for person in m.participants]
+    if anonymous := next(filter(is_anonymous, own), None):
+        yield (
+            f"Speakers such as {anonymous.name!r} were taken to be different people in each "
+            "meeting. If anyone is in several, the figures are too good: give them their names, in "
+            "the RTTM files or as the names of their tracks."
+        )
 
 
 def _check_free(out: Path) -> None:

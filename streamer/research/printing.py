@@ -18,8 +18,7 @@ def as_text(report: Report) -> str:
     if report.paper:
         parts += [_paper(report, table) for table in (1, 2)]
         parts.append(_paper_notes(report.paper))
-    parts.append(iter(["Intervals are 95%, from resampling meetings."]))
-    parts += [iter([f"Not scored under {reason}"]) for reason in report.skipped]
+    parts.append(iter(["Intervals are 95%, from resampling meetings.", *report.notes]))
     return "\n\n".join("\n".join(lines) for lines in parts)
 
 

@@ -1,0 +1,26 @@
+"""From a source to the frames that training reads."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing
+
+import numpy as np
+
+from srr.events import Notice
+from srr.frames import Frames
+from srr.hearing import Hearing
+from streamer.sources.source import Gap, Source
+
+_BLOCK_SECONDS = 10
+
+
+def frames_of(opener: Callable[[], Source]) -> Iterator[Frames]:
+    """Audio goes through the same front end as a live meeting's."""
+    with closing(opener()) as source:
+        people = len(source.participants)
+        hearing = Hearing(people)
+        for block in source.blocks(_BLOCK_SECONDS):
+            if isinstance(block, Gap):
+                yield hearing.feed(np.full((block.samples, people), np.nan, np.float32))
+            elif not isinstance(block, Notice):
+                yield block if isinstance(block, Frames) else hearing.feed(block)
+        yield hearing.finish()
