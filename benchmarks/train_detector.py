@@ -18,6 +18,8 @@ from tests.support.spoken import TUNING_VOICES, bridged
 MEETINGS = 600
 EPOCHS = [3e-3] * 5 + [1e-3] * 3 + [2e-4] * 2
 """The learning rate of each."""
+CAUTION = 0.6
+"""Log odds. One false tick can bridge a whole pause, while one missed tick is bridged over."""
 
 
 def examples(samples, truth):
@@ -46,6 +48,7 @@ def fit(rows, answers):
     weights, biases = list(model.coefs_), list(model.intercepts_)
     weights[0] = weights[0] / spread[:, None]
     biases[0] = biases[0] - mean @ weights[0]
+    biases[-1] = biases[-1] - CAUTION
     return weights, biases
 
 

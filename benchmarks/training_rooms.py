@@ -7,7 +7,7 @@ from srr.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.simulation import voice
 from srr.simulation.room import Mishap, Room, mix
 from tests.support.needs import DATA
-from tests.support.spoken import TUNING_VOICES, spans, speak, timing
+from tests.support.spoken import TUNING_VOICES, into_microphones, spans, speak, timing
 
 SECONDS = 30
 # No figure is reported on the IS and TS series.
@@ -27,11 +27,12 @@ def meeting(seed):
         return dry * np.float32(10 ** rng.uniform(-1, 0.3, people)), speech
 
     room = _room(people, rng)
-    for mishap in room.mishaps:
-        if mishap.kind != "gain":
-            speech[mishap.start * FRAME_RATE : mishap.end * FRAME_RATE, mishap.person] = False
     samples = mix(dry, room, seed)
-    return np.stack([_coloured(channel, rng) for channel in samples.T], axis=1), speech
+    samples = np.stack([_coloured(channel, rng) for channel in samples.T], axis=1)
+    if rng.random() < 0.08:  # recorded so quietly that few bits are in use
+        bit = np.float32(np.abs(samples).max() / rng.uniform(100, 1000))
+        samples = np.rint(samples / bit) * bit
+    return samples, into_microphones(speech, room)
 
 
 def _read(speech, rng):

@@ -17,7 +17,11 @@ _COMPARED = slice(BAND_EDGES[1], BAND_EDGES[5])
 """Above the hum that channels share, and where lossy coding keeps the waveform."""
 _SAME, _UNRELATED = 0.98, 0.5
 """Correlations."""
-_VOTES, _MOST_VOTES = 5, 15
+_VOTES = 5
+"""So many steps of one sound make a pair copies; they stop being so when no votes are left."""
+_LEAST_VOTES, _MOST_VOTES = -25, 15
+_AGAINST = 3
+"""The votes that a step of unrelated signals takes away."""
 _ROUNDING = 4e-10
 """The power of a few roundings to 16 bits. No fainter channel can be told from a copy."""
 
@@ -41,7 +45,7 @@ class Faults:
         if len(heard):
             clipped = (peaks >= _FULL_SCALE).sum(axis=(1, 3))
             for frames, listened, votes in zip(
-                clipped, heard.any(axis=1), _votes(products), strict=True
+                clipped, heard.max(axis=1), _votes(products), strict=True
             ):
                 self._note_clipping(frames, listened)
                 self._note_votes(votes)
@@ -51,7 +55,8 @@ class Faults:
 
     def _note_clipping(self, frames: Array, heard: Bools) -> None:
         if self._clipped.any() or frames.any():
-            self._clipped = np.where(heard, self._clipped * _CLIP_MEMORY + frames, self._clipped)
+            lately = np.minimum(self._clipped * _CLIP_MEMORY + frames, _CLIPPED_FRAMES)
+            self._clipped = np.where(heard, lately, self._clipped)
             again = (frames > 0) & (self._clean < _CLEAN_STEPS)
             self._clean = np.where(
                 again | (self._clipped >= _CLIPPED_FRAMES), 0, self._clean + heard
@@ -59,19 +64,21 @@ class Faults:
             self._clipped[(self._clipped < 0.1) & (self._clean >= _CLEAN_STEPS)] = 0
 
     def _note_votes(self, votes: Array) -> None:
-        self._votes = np.minimum(np.maximum(self._votes + votes, -_VOTES), _MOST_VOTES)
+        """Quiet does not clear a copy, since each input of a splitter adds its own hiss."""
+        votes = self._votes + np.where(self._copies, votes[1], votes[0])
+        self._votes = np.minimum(np.maximum(votes, _LEAST_VOTES), _MOST_VOTES)
         self._copies = self._votes >= np.where(self._copies, 1, _VOTES)
 
     def _judge(self) -> NDArray[np.int8]:
         state = (self._clean < _CLEAN_STEPS) * np.int8(Mic.CLIPPING)
         if self._copies.any():
-            later = np.tril(self._copies).any(axis=1)
+            later = np.tril(self._copies).sum(axis=1) > 0
             state[later | later[1:].all()] = Mic.DUPLICATED
         return state
 
 
 def _votes(products: Array) -> Array:
-    """For each step and pair: 1 if they are one signal, -1 if they are two, and 0 if unsure.
+    """For each step, each pair's votes for being one signal: counting quiet, and without it.
 
     Only a sound that varies can speak for a copy: steady tones and silence are alike anywhere.
     """
@@ -82,6 +89,8 @@ def _votes(products: Array) -> Array:
     varies = ticks.max(axis=1) > 4 * ticks.min(axis=1)
     audible = power > _ROUNDING
     same = (alike > _SAME) & varies[:, None] & varies[..., None]
-    votes: Array = same.astype(int) - ((alike < _UNRELATED) & audible[:, None] & audible[..., None])
-    np.einsum("spp->sp", votes)[:] = 0
+    same &= ~np.eye(power.shape[1], dtype=bool)
+    unrelated = (alike < _UNRELATED) & audible[:, None] & audible[..., None]
+    in_sound = unrelated & (varies[:, None] | varies[..., None])
+    votes: Array = same[:, None] - _AGAINST * np.stack([unrelated, in_sound], axis=1)
     return votes

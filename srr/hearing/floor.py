@@ -28,7 +28,7 @@ class Floor:
         valleys = np.where(telling, bands[:, :, None], np.inf).min(axis=1)
         floors = [self._floor]
         for valley, told, anyone in zip(
-            valleys, valleys < np.inf, heard.any(axis=(1, 2)).tolist(), strict=True
+            valleys, valleys < np.inf, heard.max(axis=(1, 2)), strict=True
         ):
             if anyone:
                 self._quietest[self._count % _STEPS] = np.where(told, valley, self._floor)

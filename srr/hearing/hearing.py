@@ -14,7 +14,7 @@ from srr.hearing.cues import Cues
 from srr.hearing.faults import Faults
 from srr.hearing.spectra import Spectra
 from srr.hearing.speech import AHEAD, PAST
-from srr.hearing.ticks import FRAMES_PER_TICK, SAMPLES_PER_TICK, TICKS_PER_STEP, Array
+from srr.hearing.ticks import FRAMES_PER_TICK, SAMPLES_PER_TICK, TICKS_PER_STEP, Array, widen
 
 _PIECE = 40 * SAMPLE_RATE
 """The samples, of all channels together, that are worked on at once."""
@@ -96,12 +96,25 @@ def _fill_in(frames: Frames, cues: Array) -> None:
     if not talking.any():
         return
     np.logical_and(talking.repeat(FRAMES_PER_TICK, axis=0), heard, out=frames.speech)
-    around = cues[PAST - AHEAD :]
-    f0 = 2 ** pitch.track(around)[AHEAD:-AHEAD]
-    for measure, ticks in ((frames.f0, f0), (frames.energy, cues["level"][PAST:-AHEAD])):
-        np.copyto(measure, ticks.repeat(FRAMES_PER_TICK, axis=0), where=frames.speech)
-    nuclei = syllables.nuclei(around)[AHEAD:-AHEAD] & frames.speech[::FRAMES_PER_TICK]
-    frames.syllables[::FRAMES_PER_TICK][nuclei] = 1
+    f0, nuclei = _prosody(cues[PAST - AHEAD :], talking)
+    energy = cues["level"][PAST:-AHEAD].repeat(FRAMES_PER_TICK, axis=0)
+    np.copyto(frames.f0, f0.reshape(energy.shape), where=frames.speech)
+    np.copyto(frames.energy, energy, where=frames.speech)
+    frames.syllables[::FRAMES_PER_TICK][nuclei & frames.speech[::FRAMES_PER_TICK]] = 1
+
+
+def _prosody(cues: Array, talking: Bools) -> tuple[Floats, Bools]:
+    """Pitch and nuclei where people talk, from cues that go `AHEAD` ticks further either way.
+
+    Every stretch of talk is laid end to end with its context, so silence costs nothing.
+    """
+    wanted = np.zeros(cues.shape, bool)
+    wanted[AHEAD:-AHEAD] = talking
+    people, ticks = widen(wanted, before=AHEAD, after=AHEAD).T.nonzero()
+    talk = cues.take(ticks * cues.shape[1] + people)
+    f0, nuclei = np.zeros((len(cues), FRAMES_PER_TICK, cues.shape[1])), np.zeros(cues.shape, bool)
+    f0[ticks, :, people], nuclei[ticks, people] = pitch.track(talk), syllables.nuclei(talk)
+    return f0[AHEAD:-AHEAD], nuclei[AHEAD:-AHEAD]
 
 
 def _skippable(samples: Samples) -> int:

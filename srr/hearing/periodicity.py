@@ -12,24 +12,17 @@ BINS = 128
 """The part of the spectrum that is used: up to 2 kHz."""
 CANDIDATES = 3
 
-_COMPRESSION = 0.6
-_CORNER = 300
-_OCTAVE_BONUS = 0.04
 _LAGS = np.arange(RATE // HIGHEST - 1, RATE // LOWEST + 2)
-
-
-def _setup():
-    global _SHAPE, _UNTAPER, _FAVOUR
-    # Rumble is turned down, and the cut at the top is softened so that it does not ring.
-    hz = HERTZ[:BINS]
-    _SHAPE = (hz**2 / (hz**2 + _CORNER**2) * np.cos(np.pi / 2 * hz / HERTZ[BINS])).astype("f4")
-    taper = np.fft.irfft(np.abs(np.fft.rfft(WINDOW, SIZE)) ** (2 * _COMPRESSION))
-    _UNTAPER = np.minimum(taper[0] / taper[_LAGS], _MOST).astype(np.float32)
-    _FAVOUR = (-_OCTAVE_BONUS * np.log2(_LAGS[1:-1] / 50)).astype("f4")
-
-
-_MOST = 2.5
-_setup()
+_FLATTENING = 0.6
+"""The exponent on power."""
+_HERTZ = HERTZ[:BINS]
+# Rumble is turned down, and so are the high harmonics, which a gliding pitch smears.
+_SHAPE = _HERTZ**2 / (_HERTZ**2 + 300**2) / (1 + (_HERTZ / 1000) ** 2)
+_SHAPE = (_SHAPE * np.cos(np.pi / 2 * _HERTZ / HERTZ[BINS])).astype(np.float32)
+_TAPER = np.fft.irfft(np.abs(np.fft.rfft(WINDOW, SIZE)) ** (2 * _FLATTENING))
+_UNTAPER = np.minimum(_TAPER[0] / _TAPER[_LAGS], 2.5).astype(np.float32)
+# Ranks the peaks: all above 0, and the shorter of two equal periods first.
+_RANKING = (2 - 0.04 * np.log2(_LAGS[1:-1])).astype(np.float32)
 
 
 def correlate(power: Samples) -> Samples:
@@ -39,7 +32,7 @@ def correlate(power: Samples) -> Samples:
     window's own fall is divided out.
     """
     flat = np.zeros((len(power), SIZE // 2 + 1), np.complex64)
-    flat.real[:, :BINS] = power ** np.float32(_COMPRESSION) * _SHAPE
+    flat.real[:, :BINS] = power ** np.float32(_FLATTENING) * _SHAPE
     lags = np.fft.irfft(flat)
     scaled: Samples = lags[:, _LAGS[0] : _LAGS[-1] + 1] / (lags[:, :1] + 1e-30) * _UNTAPER
     return scaled
@@ -48,7 +41,7 @@ def correlate(power: Samples) -> Samples:
 def candidates(correlation: Samples) -> tuple[Array, Array]:
     """The best few pitches of each row, as log2 Hz, and their strengths. The best is first."""
     before, middle, after = correlation[:, :-2], correlation[:, 1:-1], correlation[:, 2:]
-    score = (middle + 1 + _FAVOUR) * ((middle > before) & (middle >= after))
+    score = (middle + _RANKING) * ((middle > before) & (middle >= after))
     rows = np.arange(len(score))
     best = np.empty((CANDIDATES, len(score)), np.intp)
     found = np.empty(best.shape, bool)

@@ -3,58 +3,72 @@
 import numpy as np
 
 from srr.frames import Bools, Floats
-from srr.hearing.ticks import Array, widen
+from srr.hearing.ticks import Array
 
-REACH = 6
-"""The ticks of context that it needs on either side."""
-_LOOK = 3
-_UNVOICED = 0.4
-"""The strength at which a candidate is as good as none."""
-_JUMP_COST, _BREAK_COST = 1.0, 0.3
-_OCTAVE_BONUS = 0.04
-_USUAL_RANGE, _UNUSUAL_COST = 0.5, 0.4
-_MOST_STEP = 0.2
-"""Octaves from one tick to the next."""
-_CLEAR, _RUN_CLEAR = 0.45, 0.65
-_FAINTEST = -25.0
+_HORIZON = 3
+"""Ticks."""
+# In units of strength, for each octave:
+_JUMP_COST = 1.2
+_HIGHER_BONUS = 0.14
+"""Whatever repeats at one period also repeats at two."""
+_UNUSUAL_COST = 0.5
+# Octaves:
+_USUAL_RANGE = 0.6
+_GLIDE, _JUMP = 0.05, 0.2
+"""From one tick to the next."""
+# Strengths:
+_WEAKEST, _RUN, _RUN_END = 0.3, 0.52, 0.55
+# dB:
+_FAINTEST, _OVER_LEAK = -28.0, 5.0
 
 
 def track(cues: Array) -> Floats:
-    """log2 Hz for each tick, and NaN where unvoiced. The `REACH` at either end is not final."""
-    pitch, strength = cues["pitch"].T.copy(), cues["strength"].T.copy()  # candidate, person, tick
-    unusual = np.fmax(np.abs(pitch - cues["usual_pitch"].T) - _USUAL_RANGE, 0)
-    merit = strength - _UNUSUAL_COST * unusual
-    best = _best_paths(merit + _OCTAVE_BONUS * (pitch - 7.3), pitch).argmax(axis=0)[None]
-    pitch, merit = (np.take_along_axis(array, best, 0)[0].T for array in (pitch, merit))
-    merit[cues["level"] < cues["voice"] + _FAINTEST] = 0
-    return np.where(_in_a_run(pitch, merit), pitch, np.nan)
+    """Hz or NaN, for both frames of one person's ticks. Seven at either end are not final."""
+    pitch, strength = cues["pitch"].T.copy(), cues["strength"].T.copy()
+    unusual = np.fmax(np.abs(pitch - cues["usual_pitch"]) - _USUAL_RANGE, 0)
+    strength -= _UNUSUAL_COST * unusual
+    merit = np.where(strength > 0, strength + _HIGHER_BONUS * (pitch - np.log2(150)), 0)
+    chosen = _best_paths(merit, pitch).argmax(axis=0), np.arange(len(cues))
+    theirs = (cues["level"] > cues["voice"] + _FAINTEST) & (cues["over_leak"] > _OVER_LEAK)
+    best = pitch[chosen]
+    return np.exp2(_in_frames(np.where(_in_a_run(best, strength[chosen] * theirs), best, np.nan)))
+
+
+def _in_frames(pitch: Floats) -> Floats:
+    """A tick's frames lie a quarter of a tick before and after its middle, along the contour."""
+    steps = np.zeros((2, len(pitch)))
+    steps[0, 1:] = steps[1, :-1] = pitch[1:] - pitch[:-1]
+    joined = np.abs(steps) < _JUMP
+    slope = np.where(joined, steps, 0).sum(axis=0) / np.maximum(joined.sum(axis=0), 1)
+    frames: Floats = pitch[:, None] + slope[:, None] * (-0.25, 0.25)
+    return frames
 
 
 def _best_paths(merit: Floats, pitch: Floats) -> Floats:
-    """The worth of the best path through each candidate, over `_LOOK` ticks on either side.
+    """The worth of the best path through each candidate. All are shaped (candidates, ticks).
 
-    It is Viterbi's search with a fixed horizon, which all ticks can run at once.
+    This is Viterbi's search with a fixed horizon on either side, which all ticks can run at once.
     """
-    cost = np.minimum(_JUMP_COST * np.abs(pitch[:, None, :, 1:] - pitch[:, :, :-1]), 1)
-    merit = np.maximum(merit, 0)
+    cost = np.minimum(_JUMP_COST * np.abs(pitch[:, None, 1:] - pitch[:, :-1]), 1)  # to, from
     past, future = merit.copy(), merit.copy()
-    for _ in range(_LOOK):
-        past[..., 1:] = merit[..., 1:] + _onward(past[..., :-1], cost, 1)
-        future[..., :-1] = merit[..., :-1] + _onward(future[..., 1:], cost.swapaxes(0, 1), 1)
+    for _ in range(_HORIZON):
+        past[:, 1:] = merit[:, 1:] + (past[:, :-1] - cost).max(axis=1)
+        future[:, :-1] = merit[:, :-1] + (future[:, None, 1:] - cost).max(axis=0)
     worth: Floats = past + future - merit
     return worth
 
 
-def _onward(worth: Floats, cost: Floats, axis: int) -> Floats:
-    return (worth - cost).max(axis=axis)
-
-
-def _in_a_run(pitch: Floats, merit: Floats) -> Bools:
-    """Voiced ticks come at least three together, with no jump between them."""
-    clear = merit > _CLEAR
-    joined = clear[1:] & clear[:-1] & (np.abs(pitch[1:] - pitch[:-1]) < _MOST_STEP)
-    middle = np.zeros(clear.shape, bool)
-    middle[1:-1] = (
-        joined[1:] & joined[:-1] & (merit[2:] + merit[1:-1] + merit[:-2] > 3 * _RUN_CLEAR)
-    )
-    return widen(middle, before=1, after=1)
+def _in_a_run(pitch: Floats, strength: Floats) -> Bools:
+    """Voicing takes three ticks with no jump. A run's ends must also be clear, or on its line."""
+    step = np.abs(pitch[1:] - pitch[:-1])
+    joined = (step < _JUMP) & (np.minimum(strength[1:], strength[:-1]) > _WEAKEST)
+    strong = strength[2:] + strength[1:-1] + strength[:-2] > 3 * _RUN
+    inside = np.zeros(len(pitch), bool)
+    inside[1:-1] = joined[1:] & joined[:-1] & strong
+    voiced, clear, gentle = inside.copy(), strength > _RUN_END, step < _GLIDE
+    voiced[1:] |= inside[:-1] & (clear[1:] | gentle)
+    voiced[:-1] |= inside[1:] & (clear[:-1] | gentle)
+    # Where two runs touch across a jump, one of them is wrong at that point.
+    clash = voiced[1:] & voiced[:-1] & (step >= _JUMP)
+    voiced[1:] &= ~clash
+    return voiced

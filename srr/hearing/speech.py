@@ -50,7 +50,7 @@ def voiced(cues: Array) -> Bools:
 
 
 def unmistakable(cues: Array) -> Bools:
-    """For each person, whether the last three of these ticks are a loud, held voice of their own."""
+    """For each person, whether the last three ticks are a loud, held voice of their own."""
     cues = cues[-3:]
     level = cues["level"]
     clear = cues["vad"] & (cues["strength"][..., 0] > 0.75) & (cues["over_leak"] > 12)

@@ -24,10 +24,10 @@ def inhalation(rng: np.random.Generator) -> Floats:
 def knock(rng: np.random.Generator) -> Floats:
     """A click, and the few modes that it sets ringing."""
     seconds = np.arange(SAMPLE_RATE // 4) / SAMPLE_RATE
-    modes, lives = rng.uniform([[70], [0.005]], [[900], [0.04]], (2, 4))[..., None]
+    modes, lives = rng.uniform(70, 900, (4, 1)), rng.uniform(0.005, 0.04, (4, 1))
     ring = (np.sin(2 * np.pi * modes * seconds) * np.exp(-seconds / lives)).sum(axis=0)
     sound: Floats = ring + 2 * rng.standard_normal(len(seconds)) * np.exp(-seconds / 0.004)
-    return sound / sound[: SAMPLE_RATE // 30].std()
+    return sound / float(sound[: SAMPLE_RATE // 30].std())
 
 
 def hum(mains: int, rng: np.random.Generator) -> Floats:
@@ -36,18 +36,18 @@ def hum(mains: int, rng: np.random.Generator) -> Floats:
     order = np.arange(1, 10)
     spectrum[mains * order] = rng.random(9) / order * np.exp(2j * np.pi * rng.random(9))
     sound = np.fft.irfft(spectrum)
-    return sound / sound.std()
+    return sound / float(sound.std())
 
 
 def _white(seconds: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """The spectrum of about this much white noise, and its frequencies."""
     size = round(seconds * SAMPLE_RATE / 1024) * 1024
     noise = rng.standard_normal(size + 2).view(complex)
-    return noise, np.arange(len(noise)) * (SAMPLE_RATE / size)
+    return noise, np.linspace(0, SAMPLE_RATE / 2, len(noise))
 
 
 def _swell(sound: Floats, rng: np.random.Generator, *, gusts: float) -> Floats:
     """Rising and dying away, unevenly by `gusts` dB."""
     heights = np.sin(np.linspace(0, np.pi, 12)) * 10 ** (rng.normal(0, gusts, 12) / 20)
     sound = sound * np.interp(np.linspace(0, 11, len(sound)), np.arange(12), heights)
-    return sound / sound.std()
+    return sound / float(sound.std())

@@ -107,7 +107,7 @@ class Microphones:
         return wet.clip(-1, 1)
 
     def _breathe(self, dry: Samples) -> None:
-        """Listeners breathe every few seconds, and talkers often just before and after they speak."""
+        """Listeners breathe every few seconds, and talkers often around their pauses."""
         rng = self._rng
         for person, voice in enumerate(dry):
             while (at := int(self._next_breath[person]) - self._now) < len(voice):

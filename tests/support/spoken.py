@@ -5,11 +5,12 @@ from functools import cache
 import numpy as np
 import soundfile
 
-from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
+from srr.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.corpus.rttm import read_rttm
+from srr.corpus.syllables import count_syllables
 from srr.frames import Frames
 from srr.hearing import Hearing
-from srr.simulation.room import VOICE_LEVEL, Room
+from srr.simulation.room import VOICE_LEVEL, Room, mix
 from srr.turns.turn import MAX_PAUSE
 from tests.support.needs import DATA
 
@@ -30,8 +31,8 @@ def real_minute():
 
 def timing(meeting, start=0, seconds=None):
     """Who speaks in each frame of a stretch of an AMI meeting."""
-    speech = _speech_in(DATA / f"ami/forced_aligned/{meeting}.rttm")[start * 100 :]
-    return speech[: seconds and seconds * 100].copy()
+    speech = _speech_in(DATA / f"ami/forced_aligned/{meeting}.rttm")[start * FRAME_RATE :]
+    return speech[: seconds and seconds * FRAME_RATE].copy()
 
 
 def utterances(voice):
@@ -66,10 +67,36 @@ def speak(speech, voices, seed=0):
     return dry
 
 
+def into_microphones(speech, room):
+    """The speech, but for that of people whose microphone is muted or taken off."""
+    speech, seconds = speech.copy(), np.arange(len(speech)) / FRAME_RATE
+    for mishap in room.mishaps:
+        if mishap.kind != "gain":
+            speech[(seconds >= mishap.start) & (seconds < mishap.end), mishap.person] = False
+    return speech
+
+
 def hear(samples, block=10 * SAMPLE_RATE):
     hearing = Hearing(samples.shape[1])
     parts = [hearing.feed(samples[at : at + block]) for at in range(0, len(samples), block)]
     return Frames.join([*parts, hearing.finish()])
+
+
+def speech_rates(voices, room):
+    """For each utterance, syllables a second of speech: as heard, and by its transcript."""
+    rates = []
+    for seed, voice in enumerate(voices):
+        recordings, transcripts = zip(*utterances(voice), strict=True)
+        dry = np.concatenate(recordings)
+        dry *= 10 ** (VOICE_LEVEL / 20) / dry.std()
+        frames = hear(mix(np.column_stack([dry, 0 * dry]), room, seed))
+        edges = np.cumsum([0, *map(len, recordings)]) // SAMPLES_PER_FRAME
+        for index, (recording, words) in enumerate(zip(recordings, transcripts, strict=True)):
+            part = frames[edges[index] : edges[index + 1]]
+            heard = part.syllables[:, 0].sum() / bridged(part.speech[:, 0]).sum()
+            said = sum(map(count_syllables, words)) / bridged(sounding(recording)).sum()
+            rates.append((heard * FRAME_RATE, said * FRAME_RATE))
+    return np.transpose(rates)
 
 
 def spans(column):
