@@ -21,6 +21,9 @@ Host = Annotated[
 Port = Annotated[int | None, Option(metavar="N", help="The port (8765). 0 takes any free one.")]
 Browser = Annotated[bool | None, Option("--browser/--no-browser", help="Open the page.")]
 Speed = Annotated[float, Option(metavar="N", help="The multiple of real time to play at.")]
+KeepAudio = Annotated[
+    bool | None, Option("--keep-audio/--no-keep-audio", help="Store the audio in the folder too.")
+]
 Title = Annotated[str | None, Option(metavar="TEXT", help="The meeting's title.")]
 
 
@@ -60,9 +63,7 @@ def live(
         bool | None,
         Option("--lobby/--no-lobby", help="Begin with a sound check; start from the page."),
     ] = None,
-    keep_audio: Annotated[
-        bool | None, Option("--keep-audio/--no-keep-audio", help="Store the audio too.")
-    ] = None,
+    keep_audio: KeepAudio = None,
     resume: Annotated[
         Path | None, Option(metavar="DIR", help="Carry on the meeting in this folder.")
     ] = None,
@@ -129,6 +130,7 @@ def replay(
     raw_rate: devices.RawRate = None,
     raw_channels: devices.RawChannels = None,
     raw_encoding: devices.RawEncoding = None,
+    keep_audio: KeepAudio = None,
     yes: options.Yes = False,
     host: Host = None,
     port: Port = None,

@@ -30,7 +30,9 @@ def wav_header(samples: int, channels: int) -> bytes:
 
 def pcm(samples: Samples) -> bytes:
     """As 16-bit integers, with silence for what was not heard."""
-    scaled = np.rint(np.where(np.isnan(samples), 0, samples.clip(-1, 32767 / 32768)) * 32768)
+    scaled: Samples = np.rint(
+        np.where(np.isnan(samples), 0, samples.clip(-1, 32767 / 32768)) * 32768
+    )
     return scaled.astype("<i2").tobytes()
 
 

@@ -70,11 +70,6 @@ class Journal:
             self._add(_encode(events))
             self.last_seq += len(events)
 
-    def check(self) -> None:
-        """Raise what keeps events off the disk, if anything does."""
-        if self.trouble:
-            raise OSError(self.trouble.errno, self.trouble.strerror, str(self.path))
-
     def rescue(self) -> None:
         """If the meeting is over and the disk still full, put the whole record on another."""
         if not self.trouble:
@@ -118,9 +113,9 @@ class Journal:
     def offset_after(self, seq: int) -> int:
         """Where the first event with a higher seq starts. It bisects, so it needs no index."""
 
-        def seq_from(offset: int) -> float:
+        def seq_from(offset: int) -> int:
             found = _SEQ.search(self.read(self.line_start(offset), 256))
-            return int(found[1]) if found else float("inf")
+            return int(found[1]) if found else seq + 1
 
         return self.line_start(bisect_right(range(self.size), seq, key=seq_from))
 

@@ -48,7 +48,7 @@ class Meeting:
         """Told of events once they are recorded."""
         self._left_out: set[str] = set()
         self._microphones: dict[str, Notice] = {}
-        self._ahead = 0
+        self._ahead = 0  # samples still to come that the analyser already has, as unheard
         self._disk_full = False
 
     @property
@@ -60,6 +60,11 @@ class Meeting:
         """Why the disk is not taking everything."""
         return self.journal.trouble or (self.audio.trouble if self.audio else None)
 
+    def check_disk(self) -> None:
+        """Raise the trouble with the disk, where it is better to stop than to go on."""
+        if trouble := self.trouble:
+            raise OSError(trouble.errno, trouble.strerror, str(self.folder))
+
     def take(self, block: Block) -> None:
         """The source's next block."""
         if isinstance(block, Notice):
@@ -68,12 +73,11 @@ class Meeting:
         elif isinstance(block, Frames):
             self.position += len(block) * SAMPLES_PER_FRAME
             self._analysed(self.analyser.feed(block))
-        elif self.standing.lobby:
-            if not isinstance(block, Gap):
-                self.analyser.calibrate(block)
         elif isinstance(block, Gap):
             for piece in self.pieces(block):
                 self.take(piece)
+        elif self.standing.lobby:
+            self.analyser.calibrate(block)
         elif len(block):
             self._analysed(self._hear(self._live(block) if self.live else block))
 
@@ -96,8 +100,10 @@ class Meeting:
         # all that was said, and the notice can stand exactly where listening stopped.
         notice = self._notice("paused", "Paused: nothing is listened to or kept.")
         notice.t = self.analyser.elapsed
-        self._ahead += LOOK_AHEAD
-        events = [notice, *self._hear(self._unheard(LOOK_AHEAD))]
+        events: list[Event] = [notice]
+        if not self._ahead:
+            self._ahead = LOOK_AHEAD
+            events += self._hear(self._unheard(LOOK_AHEAD))
         notice.t = min(notice.t, self.analyser.now)
         self._analysed(sorted(events, key=lambda event: event.t))
 

@@ -19,6 +19,8 @@ from streamer.meeting.meeting import Meeting
 from streamer.meeting.standing import Standing
 from streamer.settings import Settings
 from streamer.sources.source import Source
+from streamer.sources.timeline import TimelineSource
+from streamer.text import printable
 
 LABELS_AN_EVENT = 1000
 KEPT = ("capture", "page")
@@ -32,12 +34,12 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
     people = cast(source.participants, settings)
     left_out = [people[find(people, who)].id for who in settings.exclude]
     analyser = Analyser(people, settings.analysis)
-    keep_audio = settings.keep_audio
+    keep_audio = settings.keep_audio and not isinstance(source, TimelineSource)
     header = Header(
         t=0.0,
         format=RECORD_FORMAT,
         meeting=secrets.token_hex(8),
-        title=settings.title or source.title,
+        title=printable(settings.title or source.title),
         started=datetime.now(UTC),
         mode=source.mode,
         participants=people,
@@ -53,7 +55,7 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
         meeting = Meeting(header, analyser, journal, standing)
         undo.callback(meeting.close)
         journal.append([header])
-        journal.check()
+        meeting.check_disk()
         if live:
             _note_room(folder, settings)
         if keep_audio:
@@ -79,9 +81,9 @@ def cast(people: Sequence[Participant], settings: Settings) -> list[Participant]
                 "in order; one may be left empty."
             )
     names = settings.names or [""] * len(people)
-    roles = settings.formal_roles or [person.formal_role for person in people]
+    roles = settings.formal_roles or [person.formal_role or "" for person in people]
     return [
-        Participant(person.id, name or person.name, role or None)
+        Participant(person.id, printable(name) or person.name, printable(role) or None)
         for person, name, role in zip(people, names, roles, strict=True)
     ]
 

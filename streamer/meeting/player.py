@@ -1,10 +1,12 @@
 """Runs a meeting on a thread of its own, at its pace, and takes commands between blocks."""
 
+import math
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from queue import Empty, SimpleQueue
-from threading import Lock
+from threading import Condition
+from typing import NamedTuple
 
 from srr.clock import FRAME_RATE, SAMPLE_RATE
 from srr.errors import SrrError
@@ -16,6 +18,8 @@ from streamer.meeting.meeting import Meeting
 from streamer.meeting.resuming import downtime
 from streamer.sources.source import Block, Gap, Source
 
+Piece = Samples | Frames | Notice
+
 TICK = 0.1
 """The wall time between steps, and between levels."""
 READ_AHEAD = 5.0
@@ -24,24 +28,29 @@ CATCH_UP = 2.0
 """A replay that falls further behind than this goes on from where it is."""
 
 
+class _Asked(NamedTuple):
+    command: Command
+    answer: Future[None]
+    when: float
+
+
 class Player:
     def __init__(self, meeting: Meeting, source: Source, *, resumed: bool = False) -> None:
         self.meeting = meeting
         self.source = source
         self.on_levels: Callable[[Levels], None] = lambda levels: None
-        self._commands: SimpleQueue[tuple[Command, Future[None]]] = SimpleQueue()
-        self._accepting = Lock()
-        self._over = False
         self._resumed = resumed
+        self._asked: deque[_Asked] = deque()
+        self._asking = Condition()
+        self._over = False
         self._due = time.monotonic()
-        """When the audio taken so far was, or will be, played out."""
+        """The wall time to which the latest block reaches."""
         self._levels_due = 0.0
 
     @property
     def lag(self) -> float:
         """The seconds by which the analysis is behind the source's pace."""
-        standing = self.meeting.standing
-        if standing.ended or (standing.paused and not self.meeting.live):
+        if self.meeting.standing.ended or self._held:
             return 0.0
         return max(time.monotonic() - self._due - TICK * self.meeting.live, 0.0)
 
@@ -49,11 +58,14 @@ class Player:
         """From any thread. The future fails with an `SrrError` if the command is refused."""
         answer: Future[None] = Future()
         answer.set_running_or_notify_cancel()  # once asked, it is carried out
-        with self._accepting:
+        with self._asking:
             if self._over:
                 answer.set_exception(over())
+            elif isinstance(command, Finish):  # it waits for nothing
+                self._asked.appendleft(_Asked(command, answer, -math.inf))
             else:
-                self._commands.put((command, answer))
+                self._asked.append(_Asked(command, answer, time.monotonic()))
+            self._asking.notify()
         return answer
 
     def run(self) -> None:
@@ -62,76 +74,77 @@ class Player:
         self._due = time.monotonic()
         try:
             for block in self._arriving() if meeting.live else self._paced():
-                self._obey_until(0)
+                self._obey_until_due()
                 if meeting.standing.ended:
                     break
                 meeting.take(block)
-                self._show_levels()
+                if not isinstance(block, Notice) and len(block):
+                    self._show_levels()
         finally:
-            with self._accepting:
+            with self._asking:
                 self._over = True
+            for asked in self._asked:
+                asked.answer.set_exception(over())
             if not meeting.standing.ended:
-                obey(meeting, Finish())
-            while not self._commands.empty():
-                self._commands.get()[1].set_exception(over())
+                meeting.finish()
 
-    def _arriving(self) -> Iterator[Block]:
-        asked = time.monotonic()
-        for block in self.source.blocks(TICK):
-            arrived = time.monotonic()
-            for piece in self._whole(block):
-                if not isinstance(piece, Notice):
-                    if self._resumed and len(piece):
-                        self._resumed = False
-                        yield from self._whole(Gap(downtime(self.meeting, len(piece))))
-                    self._due = min(self._due + len(piece) / SAMPLE_RATE, time.monotonic())
-                    if arrived - asked > TICK / 4 and len(piece):  # we had to wait: no backlog
-                        self._due = arrived
+    @property
+    def _held(self) -> bool:
+        return self.meeting.standing.paused and not self.meeting.live
+
+    def _arriving(self) -> Iterator[Piece]:
+        """A live source's blocks as they come, after the gap that a resumed meeting has had."""
+        ready = time.monotonic()
+        for piece in self._pieces(self.source.blocks(TICK)):
+            now = time.monotonic()
+            length = 0 if isinstance(piece, Notice) else len(piece)
+            waited = now - ready > TICK / 4  # so there is no backlog
+            self._due = now if waited else min(self._due + length / SAMPLE_RATE, now)
+            if self._resumed and length:
+                self._resumed = False
+                yield from self.meeting.pieces(Gap(downtime(self.meeting, length)))
+            yield piece
+            ready = time.monotonic()
+
+    def _paced(self) -> Iterator[Piece]:
+        """A recording in steps of one tick at its speed, each due when it would have been heard."""
+        for block in self._pieces(self.source.blocks(READ_AHEAD)):
+            if isinstance(block, Notice) or not len(block):
+                yield block
+                continue
+            rate = FRAME_RATE if isinstance(block, Frames) else SAMPLE_RATE
+            while len(block):
+                pace = rate * (self.meeting.standing.speed or 1.0)
+                step = max(round(TICK * pace), 1)
+                piece, block = block[:step], block[step:]
+                self._due = max(self._due, time.monotonic() - CATCH_UP) + len(piece) / pace
                 yield piece
-            asked = time.monotonic()
 
-    def _paced(self) -> Iterator[Block]:
-        """A recording in steps of one tick at its speed, each when it would have been heard."""
-        standing = self.meeting.standing
-        for whole in self.source.blocks(READ_AHEAD):
-            for block in self._whole(whole):
-                if isinstance(block, Notice) or not len(block):
-                    yield block
-                    continue
-                rate = FRAME_RATE if isinstance(block, Frames) else SAMPLE_RATE
-                while len(block):
-                    speed = standing.speed or 1.0
-                    step = max(round(TICK * speed * rate), 1)
-                    piece, block = block[:step], block[step:]
-                    self._due = max(self._due, time.monotonic() - CATCH_UP)
-                    self._due += len(piece) / rate / speed
-                    self._obey_until(self._due)
-                    yield piece
+    def _pieces(self, blocks: Iterable[Block]) -> Iterator[Piece]:
+        """A long gap comes in pieces, so that Ctrl-C need not wait for its end."""
+        for block in blocks:
+            yield from self.meeting.pieces(block) if isinstance(block, Gap) else [block]
 
-    def _whole(self, block: Block) -> Iterator[Samples | Frames | Notice]:
-        """A long gap comes in pieces, so that commands need not wait for its end."""
-        if isinstance(block, Gap):
-            yield from self.meeting.pieces(block)
-        else:
-            yield block
-
-    def _obey_until(self, moment: float) -> None:
-        """Carry out commands until then, and for as long as a replay is paused."""
-        standing = self.meeting.standing
-        while not standing.ended:
-            held = standing.paused and not self.meeting.live
+    def _obey_until_due(self) -> None:
+        """Carry out commands until the next block is due, and while a replay is paused."""
+        while not self.meeting.standing.ended:
+            held = self._held
+            with self._asking:
+                wait = None if held else self._due - time.monotonic()
+                if not self._asking.wait_for(self._has_command, wait):
+                    return
+                asked = self._asked.popleft()
             try:
-                wait = None if held else max(moment - time.monotonic(), 0)
-                command, answer = self._commands.get(timeout=wait)
-            except Empty:
-                return
-            try:
-                obey(self.meeting, command)
-                answer.set_result(None)
+                obey(self.meeting, asked.command)
+                asked.answer.set_result(None)
             except SrrError as refusal:
-                answer.set_exception(refusal)
+                asked.answer.set_exception(refusal)
             if held:
                 self._due = time.monotonic()
+
+    def _has_command(self) -> bool:
+        """Live, a command waits for the audio of its moment: a backlog may be from a pause."""
+        return bool(self._asked) and (not self.meeting.live or self._asked[0].when <= self._due)
 
     def _show_levels(self) -> None:
         now = time.monotonic()

@@ -4,6 +4,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -43,8 +44,8 @@ class Record:
 
     def _events(self, mentioning: bytes) -> Iterator[Event]:
         ids = {person.id for person in self.header.participants}
-        for number, line in _lines(self.path):
-            if number == 1 or mentioning not in line or line.isspace():
+        for number, line in islice(_lines(self.path), 1, None):
+            if mentioning not in line:
                 continue
             event = parse(line)
             if event is None and not line.endswith(b"\n"):
@@ -62,7 +63,6 @@ def read_record(folder: Path) -> Record:
     if not path.is_file():
         raise InputError(f"There is no {RECORD} in {folder}. Give the folder of a meeting.")
     _, line = next(_lines(path), (1, b""))
-    line = line.removeprefix(BOM_UTF8)
     try:
         version = msgspec.json.decode(line, type=_Versioned).format
     except _UNREADABLE:
@@ -97,7 +97,8 @@ def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
                     f"{path}, line {number}: no event is as long as {MAX_LINE >> 20} MiB. "
                     "Restore the file, or delete that line."
                 )
-            yield number, line
+            if (line := line.removeprefix(BOM_UTF8)).strip():
+                yield number, line
 
 
 def _people(event: Event) -> list[str]:

@@ -12,7 +12,7 @@ from srr.analysis.microphones import MIC_OF_CODE
 from srr.analysis.people import find
 from srr.clock import SAMPLE_RATE, to_frames, to_seconds
 from srr.errors import InputError, SettingsError
-from srr.events import End, Event, Header, Notice
+from srr.events import End, Event, Header, Notice, Roles
 from srr.settings import MAX_HOURS, AnalysisSettings
 from streamer.meeting.audio import KeptAudio
 from streamer.meeting.commands import Rename
@@ -49,7 +49,8 @@ def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterato
         last: Event = header
         for last in record.events():
             standing.follow(last)
-            remembered.append(last)
+            if not isinstance(last, Roles):
+                remembered.append(last)
         _check_age(standing, last, folder)
         named = cast(header.participants, settings)
         left_out = {named[find(named, who)].id for who in settings.exclude} | standing.excluded

@@ -14,7 +14,7 @@ class Cursor:
 
     def __init__(self, journal: Journal, types: Iterable[str], since: int | None) -> None:
         self._journal = journal
-        self._starts = tuple(b'{"type":"%s"' % name.encode() for name in types)
+        self._starts = tuple(b'{"type":"%s"' % name.encode() for name in types if name != "levels")
         self._from_end = since is None
         self._offset = journal.size if since is None else journal.offset_after(since)
 
@@ -24,6 +24,8 @@ class Cursor:
 
     def history(self, room: int) -> list[bytes]:
         """What fits in so many bytes with commas: the latest, or the first after `since`."""
+        if not self._starts:
+            return []
         return self._latest(room) if self._from_end else self._first(room)
 
     def advance(self) -> list[bytes]:

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from srr.errors import SettingsError
+from msgspec.structs import replace
+
+from srr.errors import SettingsError, SrrError
 from srr.events import Event, Levels
 from streamer.meeting.commands import MAX_SPEED, MIN_SPEED, Finish
 from streamer.meeting.folder import check_free
@@ -57,9 +59,10 @@ async def _run(source: Source, settings: Settings, plan: Plan, listener: Listene
     _on_signals(stopping.set)
     temporary = source.mode != "live" and not plan.out
     with ExitStack() as stack:
-        out = (
-            Path(stack.enter_context(TemporaryDirectory(prefix="srr-"))) if temporary else plan.out
-        )
+        out = plan.out
+        if temporary:
+            out = Path(stack.enter_context(TemporaryDirectory(prefix="srr-")))
+            settings = replace(settings, keep_audio=False)
         meeting = stack.enter_context(
             resumed_meeting(source, settings, plan.resume)
             if plan.resume
@@ -105,7 +108,13 @@ def _connect(player: Player, hub: Hub) -> None:
 
 def _write_up(meeting: Meeting) -> None:
     meeting.journal.rescue()
-    write_outputs(meeting.folder)
+    try:
+        write_outputs(meeting.folder)
+    except OSError as error:
+        raise SrrError(
+            f"The record in {meeting.folder} is whole, but its tables and report could not be "
+            f"written ({error.strerror}). Put that right, and run `srr report` on the folder."
+        ) from None
     terminal.say(f"Report: {meeting.folder / 'report.html'}")
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Thread
 from typing import TextIO
@@ -13,10 +13,14 @@ from streamer.meeting.meeting import Meeting
 from streamer.server.listener import Listener
 from streamer.text import printable
 
+_printer = ThreadPoolExecutor(1)
+"""A terminal may be held, by Ctrl-S or a click in it, or be gone. The meeting must not wait."""
+
 
 def say(line: str, stream: TextIO | None = None) -> None:
-    with suppress(OSError, UnicodeError):  # a terminal that has gone must not end the meeting
-        print(line, file=stream, flush=True)
+    stream = stream or sys.stdout
+    shown = line.encode(stream.encoding, "backslashreplace").decode(stream.encoding)
+    _printer.submit(print, shown, file=stream, flush=True)
 
 
 def welcome(listener: Listener, meeting: Meeting, *, temporary: bool) -> None:

@@ -1,0 +1,75 @@
+"""Meetings to run: synthetic voices as a source, or down a pipe to `srr live` in real time."""
+
+import os
+import subprocess
+import threading
+import time
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import count, islice
+
+import numpy as np
+
+from srr import lettered
+from srr.clock import SAMPLE_RATE
+from srr.simulation import demo
+from streamer.meeting.audio import pcm
+from streamer.sources.source import Source
+from tests.support.needs import ROOT, SRR
+from tests.support.serving import PATIENCE, serve
+
+RAW = ("-", "--raw-rate", SAMPLE_RATE, "--raw-channels", 4)
+
+
+@cache
+def talk():
+    """The demo's first half minute, as four headsets."""
+    return np.concatenate(list(islice(demo.headsets(), 12)))[: 30 * SAMPLE_RATE]
+
+
+def stretch(start, end):
+    return talk()[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)]
+
+
+class Scripted(Source):
+    """Yields the blocks that it is given, and raises any that is an exception."""
+
+    def __init__(self, blocks=(), mode="live", people=4):
+        self.title, self.mode, self.participants = "Test", mode, lettered(people)
+        self._blocks = blocks
+
+    def blocks(self, seconds):
+        for block in self._blocks:
+            if isinstance(block, BaseException):
+                raise block
+            yield block
+
+
+@contextmanager
+def live(*arguments, **popen):
+    """`srr live`, hearing `talk()` over and over."""
+    audio, step = pcm(talk()), SAMPLE_RATE // 20 * 8
+    source, sink = (
+        os.fdopen(end, mode, 0) for end, mode in zip(os.pipe(), ("rb", "wb"), strict=True)
+    )
+
+    def play():
+        start = time.monotonic()
+        with sink, suppress(OSError):
+            for number in count():
+                time.sleep(max(start + number / 20 - time.monotonic(), 0))
+                first = number * step % len(audio)
+                sink.write(audio[first : first + step])
+
+    threading.Thread(target=play, daemon=True).start()
+    with source, serve("live", *RAW, "--hop", 1, *arguments, stdin=source, **popen) as served:
+        yield served
+
+
+def refusal(*arguments, **options):
+    """What `srr` says as it fails."""
+    command = [*SRR, *map(str, arguments)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, timeout=PATIENCE, **options)
+    said = done.stderr.decode()
+    assert done.returncode and "Traceback" not in said, said
+    return said
