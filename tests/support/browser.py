@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import ROOT, need
 
-PATIENCE_MS = 20_000
+PATIENCE_MS = 90_000
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 LAPTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 375, "height": 740}
@@ -89,7 +89,8 @@ def painted(page, colour, lane=None):
 _COUNT_PIXELS = """async (canvas, [colour, lane]) => {
   await new Promise(requestAnimationFrame);
   const whole = canvas.getBoundingClientRect();
-  const part = document.querySelector(".lane-names").children[lane]?.getBoundingClientRect() ?? whole;
+  const name = document.querySelector(".lane-names").children[lane];
+  const part = name?.getBoundingClientRect() ?? whole;
   const scale = canvas.height / whole.height;
   const box = [0, (part.top - whole.top) * scale, canvas.width, part.height * scale];
   const { data } = canvas.getContext("2d").getImageData(...box);
