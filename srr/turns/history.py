@@ -45,7 +45,7 @@ class History:
     def sums(self, latest: Acts, end: int) -> Floats:
         """The whole meeting and its opening up to `end`, shaped (2, acts, people).
 
-        `latest` must cover the last 70 s.
+        `latest` must cover the last two minutes.
         """
         first = latest.edges[:-1]
         new = (first >= self._until) & (first < end)

@@ -105,9 +105,9 @@ def _provenance(used: Sequence[Study], left_out: Sequence[Study]) -> str:
     fewest, *_, most = sorted(len(study.meeting.participants) for study in [*used, *used])
     people = f"{fewest} to {most}" if fewest < most else most
     audio = sum(study.meeting.has_audio for study in used)
-    text = f"Trained on {meetings} meeting{'s' * (len(used) > 1)} of {people} people"
+    text = f"{meetings} meeting{'s' * (len(used) > 1)} of {people} people"
     text += ", in English" * ("other" not in kinds)
-    text += f", {audio} with audio." if audio else ", with no audio, so on no pitch or loudness."
+    text += f", {audio} with audio." if audio else ". No audio, so no pitch or loudness."
     if left_out:
         ids = ", ".join(study.meeting.id for study in left_out)
         text += f" Left out for labels that contradict the speech: {ids}."
