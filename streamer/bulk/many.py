@@ -2,6 +2,7 @@
 
 import re
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
@@ -47,7 +48,8 @@ def analyse_each(
         out.mkdir(mode=0o700, parents=True, exist_ok=True)
     planned = list(plan(sources, out))
     refused = [outcome for job in planned if (outcome := _prepare(job, yes))]
-    ready = [job for job in planned if job not in {outcome.job for outcome in refused}]
+    stopped = {outcome.job for outcome in refused}
+    ready = [job for job in planned if job not in stopped]
     failed = []
     with progress_bar("Meetings") as show:
         show(0, len(planned))
@@ -108,20 +110,25 @@ def _outcomes(
     workers = max(min(jobs or joblib.cpu_count(), len(ready)), 1)
     parallel = joblib.Parallel(workers, return_as="generator_unordered", batch_size=1)
     try:
-        for outcome in parallel(joblib.delayed(_run)(job, settings) for job in ready):
-            del waiting[outcome.job]
-            yield outcome
+        with tempfile.TemporaryDirectory(prefix="srr-", ignore_cleanup_errors=True) as scratch:
+            for outcome in parallel(joblib.delayed(_run)(job, settings, scratch) for job in ready):
+                del waiting[outcome.job]
+                yield outcome
     except BrokenProcessPool:
         cause = "A worker was killed, perhaps for memory. Try again with fewer --jobs."
         yield from (_failure(job, InputError(cause)) for job in waiting)
 
 
-def _run(job: Job, settings: Settings) -> Outcome:
+def _run(job: Job, settings: Settings, scratch: str) -> Outcome:
+    # A worker that is killed cannot remove what it has unpacked, so that goes where its parent can.
+    usual, tempfile.tempdir = tempfile.tempdir, scratch
     try:
         folder = batch.analyse(open_source([job.source], settings), settings, job.folder)
         summary = summarise(folder)
     except Exception as error:  # even a fault of ours must not cost the other meetings
         return _failure(job, error)
+    finally:
+        tempfile.tempdir = usual
     return Outcome(job, True, [f"{summary.headline}: {folder / 'report.html'}", *summary.notes])
 
 

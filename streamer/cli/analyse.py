@@ -1,5 +1,6 @@
 """`srr analyse`: recordings at full speed, with no server."""
 
+import signal
 from typing import Annotated
 
 import typer
@@ -62,6 +63,7 @@ def analyse(
             raw_encoding=raw_encoding,
         ),
     )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up, as after Ctrl-C
     if each:
         from streamer.bulk.many import analyse_each
 

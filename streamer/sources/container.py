@@ -9,7 +9,7 @@ import av
 from av.stream import Discard, Disposition
 
 from srr.errors import InputError
-from streamer.sources.view import View
+from streamer.sources.view import View, shielded
 
 Raw = tuple[str, int, int]
 """Audio with no header: FFmpeg's name for its encoding, its rate and its channels."""
@@ -63,12 +63,10 @@ class Container:
             self._file.seek(0)
         self._file.allowance = _MAX_HEAD
         try:
-            return av.open(
-                self._file,
-                "r",
-                kind,
-                container_options=options,
-                metadata_errors="replace",
+            return shielded(
+                lambda: av.open(
+                    self._file, "r", kind, container_options=options, metadata_errors="replace"
+                ),
             )
         except av.FFmpegError:
             raise InputError(

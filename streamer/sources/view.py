@@ -2,9 +2,25 @@
 
 import math
 import os
-from typing import BinaryIO
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import BinaryIO, TypeVar
 
 from streamer.sources import wav
+
+T = TypeVar("T")
+
+
+def shielded(work: Callable[[], T]) -> T:
+    """Run work in which FFmpeg reads a view, away from the thread that Ctrl-C interrupts.
+
+    PyAV swallows a KeyboardInterrupt that is raised inside a read, and the read is lost with it.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    with ThreadPoolExecutor(1) as helper:
+        return helper.submit(work).result()
 
 
 class View:

@@ -195,7 +195,8 @@ def _by_content(files: dict[Item, list[AudioTrack]], where: str, left_out: LeftO
     wide = [item for item in items if width[item] > 2 or len(files[item]) > 1]
     if not wide or len(items) == 1:
         return items
-    if len(wide) == 1 and len(items) - 1 in (width[wide[0]], len(files[wide[0]])):
+    voices = len(files[wide[0]]) if len(files[wide[0]]) > 1 else width[wide[0]]
+    if len(wide) == 1 and len(items) - 1 == voices:
         return left_out.sift(items, "all the tracks in one file", wide.__contains__)
     raise InputError(
         f"{wide[0].shown} has a whole meeting's channels, and {where} holds other recordings too. "

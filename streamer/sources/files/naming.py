@@ -28,9 +28,9 @@ _ZOOM_WHOLE = re.compile(
     re.IGNORECASE,
 )
 _MIX = {"mix", "mixed", "mixdown", "downmix", "combined", "merged", "composite", "screenshare"}
-_MIX_IF_ALONE = {"master", "all", "everyone", "everybody", "together"}
-_FILLER = {"audio", "call", "down", "final", "full", "main", "meeting", "mono", "participants"}
-_FILLER |= {"podcast", "recording", "room", "session", "speakers", "stereo", "track", "tracks"}
+_MIX_IF_ALONE = {"all", "everybody", "everyone", "full", "master", "meeting", "room", "together"}
+_FILLER = {"audio", "call", "down", "final", "main", "mic", "mono", "participants", "podcast"}
+_FILLER |= {"recording", "session", "speakers", "stereo", "track", "tracks"}
 _SEPARATOR = re.compile(r"(\s+-\s+|[_.-])")
 
 
@@ -39,13 +39,17 @@ def is_zoom_mix(name: PurePosixPath) -> bool:
 
 
 def mixes(titles: Sequence[str]) -> list[bool]:
-    """Which titles call their track a mix. Words that every title has say nothing."""
+    """Which titles call their track a mix. Words that most titles have say nothing."""
     words = [_words(title) for title in titles]
-    common = set.intersection(*words) if words else set()
+    different = set(titles)
+    counts = Counter(word for title in different for word in _words(title))
+    common = {word for word, count in counts.items() if count > len(different) / 2}
     found = []
     for title, all_words in zip(titles, words, strict=True):
         own = all_words - common - _FILLER
-        surnamed_mix = len(own) == 2 and bool(re.search(r"[A-Z][a-z]+[ _]?Mix\d*$", title))
+        surnamed_mix = len(own - _MIX_IF_ALONE) == 2 and bool(
+            re.search(r"[A-Z][a-z]+[ _]?Mix\d*$", title)
+        )
         found.append(bool(own) and (own <= _MIX_IF_ALONE or bool(own & _MIX)) and not surnamed_mix)
     return found
 

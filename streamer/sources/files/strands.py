@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from srr.clock import SAMPLE_RATE
 from srr.frames import Samples
 from streamer.sources.decoding import Damage, Decoder, Pick
 from streamer.sources.files.choosing import AudioTrack
+from streamer.sources.view import shielded
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +43,14 @@ class Braid:
         """Blocks of `size` samples; the last ends with the longest strand."""
         while True:
             block = np.full((size, self._width), np.nan, np.float32)
-            filled = max(reader.fill(block) for reader in self._readers)
+            filled = shielded(partial(self._fill, block))
             if filled:
                 yield block[:filled]
             if filled < size:
                 return
+
+    def _fill(self, block: Samples) -> int:
+        return max(reader.fill(block) for reader in self._readers)
 
     def close(self) -> None:
         self._opened.close()

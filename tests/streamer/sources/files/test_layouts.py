@@ -106,7 +106,7 @@ LAYOUTS = {
     ),
     "a common title": (
         ["Ana", "Ben"],
-        {"Product mix_Ana_v2.wav": 0, "Product mix_Ben_v2.wav": 1},
+        {"Product mix_Ana_v2.wav": 0, "Product mix_Ben_v2.wav": 1, "room mic.wav": OTHER},
     ),
     "a folder each": (
         ["Ana", "Ben"],
@@ -200,9 +200,17 @@ def test_a_folder_that_is_not_one_meeting_is_refused(tmp_path, files, message):
         opened(lay_out(tmp_path / "given", files))
 
 
-def test_two_multichannel_files_are_not_two_people(tmp_path):
-    with pytest.raises(InputError, match="--each"):
-        opened(save(tmp_path / "a.wav", SAID[:, :4]), save(tmp_path / "b.wav", SAID[:, 4:8]))
+@pytest.mark.parametrize("width", [1, 4])
+def test_a_multichannel_file_beside_another_is_not_a_person(tmp_path, width):
+    other = save(tmp_path / "b.wav", SAID[:, 4 : 4 + width])
+    with pytest.raises(InputError, match=r"a\.wav has a whole meeting's channels.*--each"):
+        opened(save(tmp_path / "a.wav", SAID[:, :4]), other)
+
+
+def test_a_multichannel_file_beside_its_own_tracks_is_left_out(tmp_path):
+    save(lay_out(tmp_path, {"1.wav": 0, "2.wav": 1, "3.wav": 2}) / "poly.wav", SAID[:, :3])
+    with opened(tmp_path) as source:
+        assert [person.name for person in source.participants] == ["1", "2", "3"]
 
 
 def test_a_huge_folder_is_refused(tmp_path, monkeypatch):

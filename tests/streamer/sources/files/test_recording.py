@@ -1,5 +1,7 @@
 """Channels and tracks on the meeting's clock."""
 
+import signal
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from srr.errors import InputError, SettingsError
 from srr.events import Track
 from streamer.sources.opening import headsets
+from streamer.sources.view import View
 from tests.support.recordings import RATE, likeness, opened, played, save, save_tracks, voices
 
 SAID = voices(4, 3)
@@ -125,6 +128,25 @@ def test_a_report_is_offered_only_files_that_a_browser_plays_whole(tmp_path):
     ]:
         with opened(path) as source:
             assert list(source.tracks) == [Track(str(path))] * offered
+
+
+def test_ctrl_c_while_ffmpeg_reads_is_not_lost(tmp_path, monkeypatch):
+    read, pending = View.read, []
+
+    def read_and_interrupt(view, count):
+        if pending:
+            signal.raise_signal(pending.pop())
+        return read(view, count)
+
+    monkeypatch.setattr(View, "read", read_and_interrupt)
+    with opened(save(tmp_path / "a.flac", voices(4, 30))) as source:
+        blocks = source.blocks(10)
+        next(blocks)
+        pending.append(signal.SIGINT)
+        usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+        with pytest.raises(KeyboardInterrupt):
+            list(blocks)
+        signal.signal(signal.SIGINT, usual)
 
 
 def test_headsets_are_taken_as_given(tmp_path):
