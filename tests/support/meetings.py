@@ -18,8 +18,6 @@ from streamer.sources.source import Source
 from tests.support.needs import ROOT, SRR
 from tests.support.serving import PATIENCE, serve
 
-RAW = ("-", "--raw-rate", SAMPLE_RATE, "--raw-channels", 4)
-
 
 @cache
 def talk():
@@ -45,24 +43,36 @@ class Scripted(Source):
             yield block
 
 
+def raw(rate=SAMPLE_RATE, channels=4):
+    return "-", "--raw-rate", rate, "--raw-channels", channels
+
+
 @contextmanager
-def live(*arguments, **popen):
-    """`srr live`, hearing `talk()` over and over."""
-    audio, step = pcm(talk()), SAMPLE_RATE // 20 * 8
-    source, sink = (
-        os.fdopen(end, mode, 0) for end, mode in zip(os.pipe(), ("rb", "wb"), strict=True)
-    )
+def piped(audio, rate=SAMPLE_RATE, *, paced=True):
+    """A pipe that gives the audio over and over: in real time, or as fast as it is read."""
+    data, step = pcm(audio), rate // 20 * 2 * audio.shape[1]
+    reading, writing = os.pipe()
 
     def play():
         start = time.monotonic()
-        with sink, suppress(OSError):
+        with suppress(OSError), os.fdopen(writing, "wb", 0) as sink:
             for number in count():
-                time.sleep(max(start + number / 20 - time.monotonic(), 0))
-                first = number * step % len(audio)
-                sink.write(audio[first : first + step])
+                time.sleep(max(start + number / 20 - time.monotonic(), 0) if paced else 0)
+                first = number * step % len(data)
+                sink.write(data[first : first + step])
 
     threading.Thread(target=play, daemon=True).start()
-    with source, serve("live", *RAW, "--hop", 1, *arguments, stdin=source, **popen) as served:
+    with os.fdopen(reading, "rb") as source:
+        yield source
+
+
+@contextmanager
+def live(*arguments, audio=None, **popen):
+    """`srr live`, hearing this audio, or `talk()`, with an update every second."""
+    with (
+        piped(talk() if audio is None else audio) as pipe,
+        serve("live", *raw(), "--hop", 1, *arguments, stdin=pipe, **popen) as served,
+    ):
         yield served
 
 

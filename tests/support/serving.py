@@ -8,7 +8,9 @@ with serve("replay", path, "--speed", 20) as srr:
 
 import json
 import re
+import resource
 import signal
+import socket
 import subprocess
 import threading
 import time
@@ -17,7 +19,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+from websockets.client import ClientProtocol
 from websockets.sync.client import connect
+from websockets.uri import parse_uri
 
 from tests.support.needs import ROOT, SRR
 
@@ -103,9 +107,11 @@ class Served:
         tail = f"?{urlencode(query)}" if query else ""
         return f"{scheme}{secure}://127.0.0.1:{self.port}{path}{tail}"
 
-    def get(self, path, headers=None, **query):
+    def get(self, path, headers=None, tls=None, **query):
         request = urllib.request.Request(self.address(path, **query), headers=headers or {})
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        direct = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPSHandler(context=tls)
+        )
         with direct.open(request, timeout=PATIENCE) as response:
             return response.read()
 
@@ -116,8 +122,8 @@ class Served:
     def connect(self, options=None, **query):
         """A `Client`. `options` go to the websockets library."""
         options = {"proxy": None, "open_timeout": PATIENCE, "max_queue": None} | (options or {})
-        with connect(self.address("/ws", "ws", **query), **options) as socket:
-            yield Client(socket)
+        with connect(self.address("/ws", "ws", **query), **options) as opened:
+            yield Client(opened)
 
     def stop(self, number=signal.SIGINT):
         """Send a signal, and return the exit status."""
@@ -133,6 +139,24 @@ class Served:
         with self.process.stdout as lines:
             for line in lines:
                 self._lines.append(line.decode(errors="replace"))
+
+
+def stalled_client(served, **query):
+    """The socket of a websocket that never reads."""
+    limit_open_files(4096)
+    stalled = socket.socket()
+    stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    stalled.connect(("127.0.0.1", served.port))
+    protocol = ClientProtocol(parse_uri(served.address("/ws", "ws", **query)))
+    stalled.sendall(protocol.connect().serialize())
+    return stalled
+
+
+def limit_open_files(soft=1024):
+    """By default, to what most Linux systems start with."""
+    resource.setrlimit(
+        resource.RLIMIT_NOFILE, (soft, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    )
 
 
 def token_of(link):

@@ -1,0 +1,147 @@
+import os
+import signal
+import socket
+import sys
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+import psutil
+import pytest
+import soundfile
+from websockets import ConnectionClosed
+
+from streamer.outputs import write_outputs
+from streamer.server.listener import Listener
+from streamer.server.settings import ServerSettings
+from tests.support.browser import chromium
+from tests.support.meetings import live, raw, refusal, talk
+from tests.support.serving import recorded, wait_for
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_finishes_the_meeting(number):
+    with live() as srr, srr.connect() as client:
+        client.until("roles")
+        assert srr.stop(number) == 0
+        assert client.until("end") == recorded(srr.folder)[-1]
+    assert srr.folder.parent == Path(os.environ["SRR_MEETINGS"])
+    assert (srr.folder / "report.html").exists() and not list(srr.folder.glob("*.wav"))
+
+
+def test_the_host_runs_a_meeting_from_lobby_to_end():
+    with live("--lobby") as srr, srr.connect() as client:
+        assert client.hello["state"] == "lobby"
+        assert [client.until("levels")["t"] for _ in range(5)] == [0] * 5
+        for command, code in [("start", "started"), ("pause", "paused"), ("resume", "resumed")]:
+            client.send(command)
+            client.until("notice", code=code)
+            client.until("roles")
+        client.send("end")
+        client.until("end")
+        assert srr.wait() == 0
+    assert [event for event in client.events if "seq" in event] == recorded(srr.folder)[1:]
+
+
+def test_a_killed_meeting_loses_nothing_and_carries_on():
+    with live("--keep-audio") as srr, srr.connect() as client:
+        client.send("rename", participant="A", name="Zoë")
+        client.until("roles", t=2)
+        assert "still writing" in refusal(
+            "live", *raw(), "--resume", srr.folder, "--port", 0, input=bytes(64_000)
+        )
+        srr.stop(signal.SIGKILL)
+        with pytest.raises(ConnectionClosed):
+            client.until("end")
+    seen = [event for event in client.events if "seq" in event]
+    assert recorded(srr.folder)[1 : len(seen) + 1] == seen
+    assert soundfile.info(srr.folder / "audio.wav").duration >= client.of("levels")[-1]["t"] - 0.01
+    write_outputs(srr.folder)
+
+    time.sleep(1)
+    began = datetime.fromisoformat(next(e["value"] for e in seen if e.get("code") == "started"))
+    restart = (datetime.now(UTC) - began).total_seconds()
+    with live("--resume", srr.folder) as srr, srr.connect(since=seen[-1]["seq"]) as again:
+        assert again.hello["meeting"] == client.hello["meeting"]
+        assert again.hello["participants"][0]["name"] == "Zoë"
+        again.until("notice", code="continued")
+        assert again.until("notice", code="heard")["t"] >= restart - 0.3
+        srr.stop()
+        end = again.until("end")
+    assert seen + [event for event in again.events if "seq" in event] == recorded(srr.folder)[1:]
+    assert soundfile.info(srr.folder / "mix.wav").duration == pytest.approx(end["t"], abs=0.011)
+
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto((srr.folder / "report.html").as_uri())
+        heard = """path => new Promise((resolve, reject) => Object.assign(new Audio(path), {
+            oncanplay() { resolve(this.duration) }, onerror: reject }))"""
+        track = recorded(srr.folder)[0]["audio"][0]["path"]
+        assert page.evaluate(heard, track) == pytest.approx(end["t"], abs=0.011)
+
+
+def leave_room(srr, size):
+    """No file of the process may grow past this size."""
+    psutil.Process(srr.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+
+
+@linux
+def test_a_full_disk_stops_nothing_and_writing_resumes():
+    with live("--keep-audio") as srr, srr.connect() as client:
+        client.until("roles")
+        full = (srr.folder / "events.jsonl").stat().st_size + 100
+        leave_room(srr, full)
+        client.until("notice", code="disk_full", level="warning")
+        srr.printed("Warning.*disk is full")
+        unwritten = [client.until("roles") for _ in range(2)]
+        assert unwritten[-1] not in recorded(srr.folder) and srr.health()["status"] == "disk_full"
+        with srr.connect() as late:
+            assert unwritten[-1] in late.events
+        leave_room(srr, psutil.RLIM_INFINITY)
+        client.until("notice", code="disk_full", value=False)
+        assert srr.stop() == 0
+        end = client.until("end")
+    assert [event for event in client.events if "seq" in event] == recorded(srr.folder)[1:]
+    assert soundfile.info(srr.folder / "audio.wav").duration == pytest.approx(end["t"], abs=0.011)
+
+
+@linux
+def test_ending_on_a_full_disk_says_what_is_missing(tmp_path):
+    with live(env=os.environ | {"TMPDIR": str(tmp_path)}) as srr, srr.connect() as client:
+        leave_room(srr, 100)
+        client.until("notice", code="disk_full")
+        assert srr.stop() == 1
+    assert "lacks the meeting's last events" in srr.output
+    assert recorded(srr.folder)[0]["type"] == "header"
+
+
+def test_health_counts_audio_that_was_lost():
+    with live(audio=talk() * [1, 1, 1, 0]) as srr:
+        lost = wait_for(lambda: (health := srr.health())["lost_audio"] > 1 and health)
+    assert lost["lost_audio"] == lost["lost_audio_by_participant"]["D"] <= lost["t"] + 0.2
+
+
+def test_a_busy_default_port_gives_way(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        monkeypatch.setattr("streamer.server.listener.DEFAULT_PORT", busy.getsockname()[1])
+        listener = Listener(ServerSettings())
+        assert listener.socket.getsockname() != busy.getsockname()
+        listener.close()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--port", "busy"], "is in use"),
+        (["--port", 0, "--names", "Ann,Bo"], "4 people and 2 names"),
+        (["--port", 0, "--chair", "Ann"], "Nobody here"),
+        (["--speed", "nan"], "--speed must be"),
+    ],
+)
+def test_a_failure_at_the_start_leaves_no_folder(tmp_path, options, cause):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        options = [busy.getsockname()[1] if option == "busy" else option for option in options]
+        assert cause in refusal("demo", "--out", tmp_path / "new/meeting", *options)
+    assert not list(tmp_path.iterdir())
