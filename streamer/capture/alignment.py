@@ -12,7 +12,7 @@ where a device's count of samples stands against the clock:
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 import soxr
@@ -25,6 +25,7 @@ _STEP = 0.02
 """Seconds of lateness that are too many to be drift."""
 _CONFIRM_SECONDS, _CONFIRM_DELIVERIES = 0.4, 5
 """For how long packets must stay that late before it is a loss, and not a busy machine."""
+_STALE = 0.1
 _DRIFT_PERIOD = 2.0
 _DRIFT_IGNORED = 0.001
 _SLEW = 0.002
@@ -70,16 +71,17 @@ class Lane:
         """Take a packet that arrived `stamp` seconds into the meeting."""
         self._waiting.append((stamp, samples))
         while self._waiting:
-            start, length = math.inf, 0
-            for arrival, packet in self._waiting:
-                length += len(packet)
-                start = min(start, arrival - length / self._rate)
+            starts = self._latest_starts()
+            start = min(starts)
             late = start - self._end
-            if late > _STEP and not self._stays_late():
-                return
+            if late > _STEP:
+                if not self._stays_late():
+                    return
+                start += self._drop_backlog([each - start for each in starts])
             if abs(late) > _STEP:
                 self._jump(start)
-            self._place(self._waiting.popleft()[1], start - self._end)
+            if self._waiting:
+                self._place(self._waiting.popleft()[1], start - self._end)
 
     @property
     def next_audio(self) -> float:
@@ -98,6 +100,19 @@ class Lane:
                 if self._given is not None and low > self._given:
                     self.lost += (low - self._given) / SAMPLE_RATE
                 self._given = high
+
+    def _latest_starts(self) -> list[float]:
+        """By each waiting packet's arrival, the latest time at which the first can have begun."""
+        ends = accumulate(len(samples) / self._rate for _, samples in self._waiting)
+        return [stamp - end for (stamp, _), end in zip(self._waiting, ends, strict=True)]
+
+    def _drop_backlog(self, lateness: Sequence[float]) -> float:
+        """A backlog that comes with a loss may be from before it or after. Returns its seconds."""
+        stale = [s for (s, _), late in zip(self._waiting, lateness, strict=True) if late > _STALE]
+        dropped = 0
+        while stale and self._waiting and self._waiting[0][0] < stale[-1] + _STEP:
+            dropped += len(self._waiting.popleft()[1])
+        return dropped / self._rate
 
     def _stays_late(self) -> bool:
         """A backlog that arrives all at once is one delivery, and no proof."""

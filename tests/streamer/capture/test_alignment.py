@@ -62,6 +62,13 @@ def test_a_device_that_is_held_up_too_long_comes_back_in_step():
     assert np.nanmax(np.abs(result.errors)) < 0.01
 
 
+def test_audio_from_before_a_loss_is_never_placed_after_it():
+    # A sound server keeps the first two seconds for a reader that was stopped for five.
+    result = run([Device(held=[(5, 10)], lost=[(7, 10)])], 15)
+    assert np.nanmax(np.abs(result.errors)) < 0.005
+    assert result.unheard[0] == pytest.approx(5, abs=0.1)
+
+
 def test_a_night_asleep_is_one_gap_and_the_clock_is_true_afterwards():
     night = (5, 5 + 8 * 3600)
     result = run([Device(lost=[night]), Device(48_000, lost=[night])], night[1] + 5, asleep=night)

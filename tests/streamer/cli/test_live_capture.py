@@ -69,7 +69,7 @@ def test_after_a_suspend_the_clock_is_true_and_the_time_is_not_heard(room):
             spans = zip(edges[::2], edges[1::2], strict=False)
             return sum(end["t"] - start["t"] for start, end in spans)
 
-        wait_for(lambda: unheard() > 4, "the time to be marked")
+        wait_for(lambda: unheard() > 3, "the time to be marked")
         wait_for(lambda: abs(lateness() - before) < 0.5, "the clock to be true")
         assert "lost_audio" in [notice["code"] for notice in client.of("notice")]
 
@@ -99,12 +99,17 @@ def test_a_pipe_gives_the_turns_of_its_file(real_minute, tmp_path):
 
 
 @pytest.mark.parametrize("command", ["live", "replay"])
-def test_a_pipe_is_served_as_it_arrives_and_stops_while_its_writer_is_silent(command, real_minute):
+def test_a_pipe_is_served_as_it_arrives_and_stops_while_its_writer_is_silent(
+    command, real_minute, tmp_path
+):
     reading, writing = os.pipe()
     samples = soundfile.read(real_minute, 8000, dtype="int16")[0]
     os.write(writing, samples[:4000].tobytes())
     raw = ["--raw-rate", 16_000, "--raw-channels", 4]
-    with serve(command, "-", *raw, stdin=reading) as srr, srr.connect() as client:
+    with (
+        serve(command, "-", *raw, "--out", tmp_path / "out", stdin=reading) as srr,
+        srr.connect() as client,
+    ):
         assert len(client.hello["participants"]) == 4
         os.write(writing, samples[4000:].tobytes())
         wait_for(lambda: client.until("levels")["t"] > 0.4)

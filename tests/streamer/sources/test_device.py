@@ -201,11 +201,10 @@ def test_an_overflow_is_counted_and_the_clock_stays_true(room, listen):
     listener.hears([200, 300])
     [process] = readers()
     process.suspend()
-    time.sleep(1.5)
+    time.sleep(4)  # longer than every buffer on the way
     process.resume()
-    listener.until(lambda: listener.unheard.min() > 0.5)
-    notice = listener.until(lambda: listener.notices)[0]
-    assert (notice.code, notice.participants) == ("lost_audio", ["A", "B"])
+    listener.until(lambda: listener.unheard.min() > 2)
+    assert listener.notice("lost_audio").participants == ["A", "B"]
     listener.hears([200, 300])
     listener.until(lambda: 0 < reader.now() - before - listener.seconds < 0.5)
 
