@@ -139,6 +139,9 @@ class Analyser:
             from srr.hearing import Hearing  # a timeline never needs it
 
             self._hearing = Hearing(self._people)
+            # Once glibc has freed a block this large it keeps smaller ones for reuse, rather than
+            # asking the kernel for each temporary array: a quarter of the time on a long file.
+            np.empty(30 << 20, np.uint8)
         return self._past_sound_check(self._hearing.feed(samples))
 
     def _past_sound_check(self, frames: Frames) -> Frames:

@@ -1,5 +1,6 @@
 """The `srr` command. Each module here imports the work behind its commands only when one runs."""
 
+import io
 import os
 import sys
 
@@ -25,6 +26,8 @@ def main() -> None:
     # The arrays are small: more BLAS threads would only spin.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
     try:
         app(prog_name="srr")
     except SrrError as error:
