@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from srr.events import ROLES, ModelInfo
+from srr.events import ROLES, ModelInfo, Role
 from srr.frames import Floats
 from srr.roles.model import Cast, Estimate
 from srr.roles.recogniser import evidence
@@ -77,9 +77,10 @@ class Recogniser:
         without = [without_topic + heard.sum(axis=-1), scores - np.moveaxis(heard, -1, 0)]
         roles = scores.argmax(axis=-1)
         added = _log_odds(scores, roles) - _log_odds(np.concatenate(without), roles)
+        named = cast.chair is not None
         phrases = [
-            _explain(added[:, person], tallies, chair, person, named=cast.chair is not None)
-            for person in range(window.people)
+            _explain(added[:, person], tallies, chair, person, ROLES[role], named=named)
+            for person, role in enumerate(roles)
         ]
         return Estimate(_normalised(scores), phrases)
 
@@ -102,7 +103,7 @@ def _log_odds(scores: Floats, roles: NDArray[np.intp]) -> Floats:
 
 
 def _explain(
-    added: Floats, tallies: Tallies, chair: Floats, person: int, *, named: bool
+    added: Floats, tallies: Tallies, chair: Floats, person: int, role: Role, *, named: bool
 ) -> list[str]:
     """Phrases for the topics and measures that added most. `added` has the topics first."""
     phrases: list[str] = []
@@ -113,9 +114,9 @@ def _explain(
             told = added[index] >= _TELLING
             phrase = evidence.of_voice(measure, tallies.voice[person, measure]) if told else None
         elif index == Topic.CHAIR:
-            phrase = evidence.of_chair(chair, person, named=named)
+            phrase = evidence.of_chair(chair, person, role, named=named)
         else:
-            phrase = evidence.of_timing(Topic(index), tallies, person)
+            phrase = evidence.of_timing(Topic(index), tallies, person, role)
         if phrase and phrase not in phrases:
             phrases.append(phrase)
     return phrases

@@ -2,6 +2,8 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from srr.clock import to_frames
 from srr.corpus.ami import Corpus
@@ -12,7 +14,7 @@ from srr.roles.recogniser.cues import CUES, Topic, cues
 from srr.roles.recogniser.tallies import tally
 from srr.turns.conversation import windows
 from tests.support.groups import estimates, whole
-from tests.support.timelines import timeline
+from tests.support.timelines import timeline, timelines
 
 TALK = whole(
     timeline(
@@ -41,12 +43,12 @@ def hearing_only(model, topic):
 @pytest.mark.parametrize(
     ("topic", "phrase"),
     [
-        (Topic.TALK, "Spoke for 18 s of the last 30 s, 78% of the talk"),
+        (Topic.TALK, "Spoke 18 s of the last 30 s (78% of talk)"),
         (Topic.FLOOR, "Held the floor for 18 s"),
         (Topic.EXCHANGES, "Took the floor once in the last 30 s"),
         (Topic.CHAIR, "Seems to be chairing the meeting"),
         (Topic.LATELY, "Had 75% of the talk in the last 60 s"),
-        (Topic.TURN_TAKING, "Took the floor 3 times in the last 2 minutes"),
+        (Topic.TURN_TAKING, "Took the floor 3 times in 2 minutes"),
     ],
 )
 def test_evidence_is_what_the_model_weighed_with_the_true_numbers(model, topic, phrase):
@@ -55,7 +57,7 @@ def test_evidence_is_what_the_model_weighed_with_the_true_numbers(model, topic, 
 
 def test_evidence_speaks_of_no_more_time_than_there_has_been(model):
     first = estimates(hearing_only(model, Topic.TALK), TALK)[0]
-    assert first.evidence[0] == ["Spoke for 19 s of the last 20 s, 100% of the talk"]
+    assert first.evidence[0] == ["Spoke 19 s of the last 20 s (100% of talk)"]
 
 
 def test_a_named_chair_is_told_apart_from_an_inferred_one(model):
@@ -70,12 +72,20 @@ def test_evidence_on_a_real_meeting_is_short_and_fits_the_role(model, data):
     for estimate in estimates(model, frames):
         for p, phrases in zip(estimate.p, estimate.evidence, strict=True):
             assert 1 <= len(phrases) == len(set(phrases)) <= 3
-            assert all(len(phrase) < 70 and not re.search(r"nan|-|_", phrase) for phrase in phrases)
+            assert all(len(phrase) < 46 and not re.search(r"nan|-|_", phrase) for phrase in phrases)
             told[ROLES[p.argmax()]] += phrases
     chairing = "Seems to be chairing the meeting"
     assert chairing in told["gatekeeper"]
     assert chairing not in told["protagonist"]
     assert "Someone else seems to be chairing" in told["protagonist"]
+
+
+@given(timelines(), st.sampled_from([None, 0]))
+def test_a_reason_about_the_chair_never_speaks_against_the_role(model, meeting, chair):
+    for estimate in estimates(model, whole(meeting), chair=chair, hop=to_frames(5)):
+        for p, phrases in zip(estimate.p, estimate.evidence, strict=True):
+            for phrase in (phrase for phrase in phrases if "chair" in phrase):
+                assert ("Someone else" in phrase) == (ROLES[p.argmax()] != "gatekeeper")
 
 
 @pytest.mark.parametrize(
