@@ -6,6 +6,8 @@
 - The durations in `meetings.xml` can end before the speech does, as in ES2008b.
 - One of ES2008d's `participantRoles` ends at 20465 s, hours after the meeting.
 - Sapru's clips are unsorted, and touch or overlap by a second.
+- Sapru's labels for IB4002, and for C and D in IS1008b, seem to belong to other letters. They are
+  read as published.
 """
 
 import re

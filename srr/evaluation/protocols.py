@@ -17,7 +17,8 @@ from msgspec import Struct
 from srr.clock import to_frames, to_seconds
 from srr.corpus.meeting import Kind, LabelledMeeting
 from srr.evaluation.fixed import Fixed, familiar
-from srr.evaluation.folds import (
+from srr.evaluation.scores import Prediction, Scores, score
+from srr.training.folds import (
     Fold,
     Meetings,
     leaks,
@@ -26,7 +27,6 @@ from srr.evaluation.folds import (
     transfer_folds,
     with_corpus,
 )
-from srr.evaluation.scores import Prediction, Scores, score
 from srr.training.recipes import Progress, Recipe, quietly
 from srr.training.targets import UNLABELLED, Answer, Clip, Protocol, clip_roles
 

@@ -27,6 +27,9 @@ Kinds = Annotated[
     list[str] | None,
     Option("--kind", metavar="KIND", help="Only scenario, natural or own meetings."),
 ]
+Without = Annotated[
+    list[str] | None, Option(metavar="ID,…", help="Meetings to leave out altogether.")
+]
 Audio = Annotated[
     bool, Option("--audio/--no-audio", help="Use audio where there is any, or only timelines.")
 ]
@@ -50,6 +53,7 @@ def train(
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace that file if it exists.")] = False,
     kind: Kinds = None,
+    without: Without = None,
     audio: Audio = True,
     jobs: Jobs = None,
 ) -> None:
@@ -58,7 +62,7 @@ def train(
     from streamer.research.training import train_to_file
 
     summary = train_to_file(
-        Data(data or [], audio=audio),
+        Data(data or [], audio=audio, without=_words(without or [])),
         model,
         labels=labels,
         kinds=_chosen(kind, _KINDS, "--kind"),
@@ -87,6 +91,7 @@ def evaluate(
         list[str] | None, Option(metavar="NAME", help="Only live, clip or 2011.")
     ] = None,
     kind: Kinds = None,
+    without: Without = None,
     folds: Annotated[
         int, Option(metavar="N", min=2, help="Speaker-disjoint folds for live and clip.")
     ] = 5,
@@ -102,7 +107,7 @@ def evaluate(
     from streamer.research.meetings import Data
 
     report = evaluating.evaluate(
-        Data(data or [], audio=audio),
+        Data(data or [], audio=audio, without=_words(without or [])),
         model or [],
         fixed=fixed,
         protocols=_chosen(protocol, _PROTOCOLS, "--protocol"),
@@ -115,8 +120,13 @@ def evaluate(
 
 
 def _chosen(given: Sequence[str] | None, choices: Sequence[str], option: str) -> list[Any]:
-    """All of the choices, or those given, by repeating the option or with commas."""
-    typed = [word.strip().lower() for text in given or choices for word in text.split(",")]
+    """All of the choices, or those given."""
+    typed = _words(given or choices)
     if wrong := [word for word in typed if word not in choices]:
         raise SettingsError(f"{option} cannot be {wrong[0]!r}. Choose from {', '.join(choices)}.")
     return [choice for choice in choices if choice in typed]
+
+
+def _words(given: Sequence[str]) -> list[str]:
+    """An option's values, whether it is repeated or they are joined by commas."""
+    return [word.strip().lower() for text in given for word in text.split(",")]

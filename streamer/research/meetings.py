@@ -7,7 +7,7 @@ from pathlib import Path
 
 from srr.corpus.ami import Corpus
 from srr.corpus.meeting import Kind, LabelledMeeting, LabelSet
-from srr.errors import InputError
+from srr.errors import InputError, SettingsError
 from streamer.ami.cache import corpus_folder
 from streamer.research.frames import frames_of
 from streamer.research.own import own_meetings
@@ -19,8 +19,10 @@ _CACHE = Path("ami")
 class Data:
     """The folders that `--data` names. None, or the word `ami`, is the cache."""
 
-    def __init__(self, paths: Sequence[Path], *, audio: bool = True) -> None:
-        self._audio = audio
+    def __init__(
+        self, paths: Sequence[Path], *, audio: bool = True, without: Sequence[str] = ()
+    ) -> None:
+        self._audio, self._without = audio, {id.casefold() for id in without}
         self._corpora = [] if paths else [Corpus(corpus_folder())]
         self._own: list[Path] = []
         for path in paths:
@@ -73,7 +75,10 @@ class Data:
                 f"{self} holds labels for {twice[0]} twice. Keep one file of them, and give each "
                 "meeting its own name in the first column."
             )
-        return found
+        unknown = self._without - {id.casefold() for id in (*ids, *self.speakers)}
+        if unknown and not (label_set == "2011" and self._own):
+            raise SettingsError(f"{self} has no meeting {min(unknown)!r}. Check --without.")
+        return [meeting for meeting in found if meeting.id.casefold() not in self._without]
 
     def _heard(self, corpus: Corpus, meeting: LabelledMeeting) -> LabelledMeeting:
         """The meeting through the front end, if all of its headsets are there."""

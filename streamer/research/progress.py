@@ -1,19 +1,15 @@
-"""Shows long work going by."""
+"""Shows the steps of training and evaluation going by."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from rich.console import Console
-from rich.markup import escape
-from rich.progress import track
+from streamer.progress import progress_bar
 
 T = TypeVar("T")
 
 
-def progress(results: Iterable[T], count: int, description: str) -> Iterable[T]:
-    """A bar on a terminal's standard error, and nothing in a pipe or a log."""
-    console = Console(stderr=True)
-    hidden = not console.is_terminal
-    return track(
-        results, escape(description), count, console=console, transient=True, disable=hidden
-    )
+def progress(results: Iterable[T], count: int, description: str) -> Iterator[T]:
+    with progress_bar(description) as show:
+        for done, result in enumerate(results, 1):
+            show(done, count)
+            yield result

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -39,19 +40,21 @@ _Wording = Callable[[int], str]
 
 def explain(parameters: Parameters, floor: Floor, roles: Ints) -> list[list[str]]:
     """For each holder, the terms that most raise their role over the rest, given the others'."""
-    reasons: list[list[tuple[float, str]]] = [[] for _ in roles]
+    margins, wordings = [], []
     for scores, wording in _terms(parameters, floor, roles):
-        factors = Factors.gather(floor, scores)
-        for holder, person in enumerate(floor.holders):
-            local = factors.given(holder, roles[None])[0]
-            margin = (local[roles[holder]] - local.mean()) * len(ROLES) / (len(ROLES) - 1)
-            if margin >= LEAST_MARGIN and (words := wording(person)):
-                reasons[holder].append((margin, words))
-    return [
-        [words for _, words in sorted(found, reverse=True)[:MOST]]
-        or ["Their turns say little either way"]
-        for found in reasons
-    ]
+        local = Factors.gather(floor, scores).beside(roles)
+        own = local[np.arange(len(roles)), roles]
+        margins.append(own - (local.sum(axis=1) - own) / (len(ROLES) - 1))
+        wordings.append(wording)
+    evidence = []
+    for person, margin in zip(floor.holders, np.transpose(margins), strict=True):
+        words = (
+            wordings[term](person) for term in np.argsort(-margin) if margin[term] >= LEAST_MARGIN
+        )
+        evidence.append(
+            [*islice(filter(None, words), MOST)] or ["Their turns say little either way"]
+        )
+    return evidence
 
 
 def _terms(parameters: Parameters, floor: Floor, roles: Ints) -> Iterator[tuple[Floats, _Wording]]:

@@ -42,6 +42,12 @@ class Floor:
         """Who took a turn, in order of their first: an order that channels do not change."""
         return list(dict.fromkeys(self.person.tolist()))
 
+    @property
+    def places(self) -> Ints:
+        """Each turn's speaker, by their place in `holders`."""
+        holders = self.holders
+        return np.array([holders.index(person) for person in self.person.tolist()], np.int64)
+
 
 def floor_turns(turns: Iterable[Turn]) -> list[Turn]:
     return sorted((turn for turn in turns if turn.floor_frames), key=attrgetter("floor_start"))

@@ -78,7 +78,9 @@ class Parameters:
     def prosody(self, floor: Floor) -> Floats:
         z = np.where(self.measured, floor.z, np.nan)
         joint = np.log(self.weights) + log_gaussians(z, self.means, self.variances)
-        density: Floats = np.logaddexp.reduce(joint, axis=-1)
+        components = np.moveaxis(joint, -1, 0).copy()  # a short last axis is slow to reduce
+        top = components.max(axis=0)
+        density: Floats = top + np.log(np.exp(components - top).sum(axis=0))
         return density
 
 

@@ -26,8 +26,7 @@ class Factors:
     @classmethod
     def gather(cls, floor: Floor, scores: Floats) -> "Factors":
         """`scores` is each turn's log-likelihood, shaped (turns, contexts, roles)."""
-        holders = floor.holders
-        who = np.array([holders.index(person) for person in floor.person.tolist()], np.int64)
+        holders, who = floor.holders, floor.places
         everyone = np.arange(len(holders))
         pairs = np.zeros((len(holders), len(holders), len(ROLES), len(ROLES)))
         np.add.at(pairs, (who[1:], who[:-1]), scores[1:, :NO_CONTEXT])
@@ -35,6 +34,11 @@ class Factors:
         alone[:1] += scores[:1, NO_CONTEXT]
         pairs[everyone, everyone] = 0
         return cls(alone, pairs + pairs.transpose(1, 0, 3, 2))
+
+    def beside(self, roles: Ints) -> Floats:
+        """[holder, role]: the score of each role while everyone else keeps these."""
+        scores: Floats = self.alone + self.pairs[:, np.arange(len(roles)), roles].sum(axis=1)
+        return scores
 
     def given(self, holder: int, roles: Ints) -> Floats:
         """The score of each role for one holder, beside each row of roles for the first holders."""

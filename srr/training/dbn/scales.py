@@ -7,10 +7,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
+from srr.events import ROLES
 from srr.frames import Floats
 from srr.roles.dbn.floor import Floor, Ints
-from srr.roles.dbn.parameters import Parameters
-from srr.roles.dbn.search import Factors, mappings
+from srr.roles.dbn.parameters import NO_CONTEXT, Parameters
 from srr.training.targets import UNLABELLED
 
 MAX_HOLDERS = 5
@@ -48,7 +48,10 @@ def tune(parameters: Parameters, windows: Iterable[tuple[Floor, Ints]]) -> Float
 
 def _table(parameters: Parameters, floor: Floor, roles: Ints) -> tuple[Floats, Floats]:
     """Each mapping's score in each stream, and for each holder the mappings that are right."""
-    found = [mappings(Factors.gather(floor, scores)) for scores in parameters.streams(floor)]
-    labelled = roles[floor.holders, None]
-    right = (labelled == found[0][0].T) | (labelled == UNLABELLED)
-    return np.column_stack([scores for _, scores, _ in found]), right.astype(np.float64)
+    holders = floor.holders
+    mappings = np.indices([len(ROLES)] * len(holders)).reshape(len(holders), -1)
+    role = mappings[floor.places]
+    context = np.vstack([np.full_like(role[0], NO_CONTEXT), role[:-1]])
+    scores = parameters.streams(floor)[:, np.arange(len(role))[:, None], context, role].sum(axis=1)
+    labelled = roles[holders, None]
+    return scores.T, ((mappings == labelled) | (labelled == UNLABELLED)).astype(np.float64)

@@ -61,8 +61,8 @@ def test_files_hold_what_the_figures_came_from(tmp_path):
 
 
 def test_folds_say_when_they_cannot_keep_speakers_apart(tmp_path, own):
-    text = research("evaluate", "--data", own, "--model", "dbn1")
-    assert "3 speaker-disjoint folds" in text and "'A' were taken to be different people" in text
+    text = research("evaluate", "--data", own, "--model", "dbn1", "--without", "Week1")
+    assert "2 speaker-disjoint folds" in text and "'A' were taken to be different people" in text
     assert "Not scored under 2011" in text
     for seed in range(2):
         Acted(f"week{seed}", seed).save(tmp_path / "team", name=lambda letter: f"Ann {letter}")
@@ -105,6 +105,7 @@ def test_a_shipped_model_is_scored_on_a_folder_of_other_meetings(data, tmp_path)
         (["train", "--labels", "participantRoles"], "not pooled"),
         (["train", "--out", "."], "is a folder"),
         (["train", "--kind", "natural"], "no natural meetings"),
+        (["train", "--without", "week0,week7"], "no meeting 'week7'"),
         (["evaluate", "--protocol", "all"], "Choose from live, clip, 2011"),
         (["evaluate", "--model", "week0.csv"], "is not an srr model"),
         (["evaluate", "--data", "nowhere"], "nowhere does not exist"),

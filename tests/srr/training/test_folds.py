@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from srr.corpus.ami import Corpus
 from srr.corpus.meeting import LabelledMeeting
-from srr.evaluation.folds import leaks, leave_one_out, speaker_folds, transfer_folds
+from srr.training.folds import leaks, leave_one_out, speaker_folds, transfer_folds
 
 CASTS = st.lists(st.sets(st.integers(0, 30), min_size=2, max_size=3), min_size=1, max_size=12)
 
