@@ -23,7 +23,7 @@ def progress_bar(
         rich.BarColumn(),
         amount,
         rich.TimeRemainingColumn(),
-        console=Console(stderr=True, highlight=False),
+        console=Console(stderr=True, highlight=False, soft_wrap=True),
         transient=not in_bytes,
         redirect_stdout=sys.stdout.isatty(),
         refresh_per_second=4,

@@ -22,6 +22,7 @@ _FORMATS = (
 )
 _UNSTAMPED = ("mp3", "aac", "ac3", "eac3")  # bare frames, which carry no times
 _OWN_TIMELINE = ("mov", "matroska")  # their time 0 is the start, wherever the audio begins
+_NO_CHECKSUMS = ("matroska", "mpegts")  # damage can make a time that is past their end
 _MAX_FAILED_READS = 10_000
 _MAX_HEAD = 128 << 20  # bytes before the first audio: tags, pictures and the index
 _MAX_JUNK = 32 << 20  # bytes between two packets, in a file that holds nothing else
@@ -116,6 +117,7 @@ class Container:
             with suppress(av.FFmpegError):  # then it is read from its start
                 self._av.seek(round((self._origin + start - 1) / tick), stream=stream)
         by_bytes = _ByteClock(stream.rate) if self._format in _UNSTAMPED else None
+        last = (self._format in _NO_CHECKSUMS and self.duration(track)) or math.inf
         damaged = False
         for packet in self._packets(stream):
             try:
@@ -128,6 +130,8 @@ class Container:
             for frame in frames:
                 assert isinstance(frame, av.AudioFrame) and packet is not None
                 time = None if frame.pts is None else frame.pts * tick - self._origin
+                if time is not None and time > last + 1:
+                    time = None
                 if by_bytes:
                     if frame.rate != by_bytes.rate and damaged:
                         continue  # noise that happens to look like a frame
@@ -145,6 +149,8 @@ class Container:
                     if not self.gave_up:
                         self._file.allowance = allowance
                     yield packet
+                return
+            except IndexError:  # PyAV, at the end of a file in which damage looked like a new track
                 return
             except av.FFmpegError:
                 yield None

@@ -1,5 +1,6 @@
 """One audio track of a file or pipe, as 16 kHz samples on a true clock."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
@@ -68,11 +69,15 @@ class Decoder:
     def _placed(self, start: float, pick: Pick, width: int) -> Iterator[tuple[int, Samples]]:
         """Pieces, each with the number of its first sample."""
         run: _Run | None = None
-        end = 0.0
+        end, gap_start = 0.0, math.inf
         for frame, time, damaged in self._container.frames(self._track, start):
             if not MIN_RATE <= frame.rate <= MAX_RATE or frame.layout.nb_channels != self.channels:
                 continue
             ahead = 0.0 if time is None else time - end
+            if ahead < -_JITTER:
+                if end + ahead >= gap_start:
+                    continue  # the last jump was a broken time: wait for the audio to catch up
+                gap_start = math.inf  # the file's times have started again
             lost = (0.002 if damaged else _JITTER) < ahead < MAX_GAP
             if run is None:
                 end = time if time is not None and abs(time - start) < MAX_GAP + start else 0.0
@@ -81,7 +86,7 @@ class Decoder:
                 yield run.take(last=True)
                 if lost:
                     self._note_damage(end, ahead)
-                    end += ahead
+                    gap_start, end = end - _JITTER, end + ahead
                 run = _Run(frame, end, pick, width)
             elif run.waiting * self.channels >= _PIECE:
                 yield run.take()

@@ -115,6 +115,19 @@ def test_damage_in_mid_file_is_not_heard_and_keeps_the_clock(tmp_path, name, sli
     assert [(n.code, n.participants) for n in notices] == [("lost_audio", ["A", "B"])]
 
 
+@pytest.mark.parametrize("jump", [2, 600])
+def test_one_broken_time_does_not_shift_what_follows(tmp_path, jump):
+    said = voices(2, 8)
+    content = bytearray(save(tmp_path / "a.ts", said, 48000).read_bytes())
+    clean = decode(content)
+    stamp = content.index(b"\0\0\1\xc0", len(content) // 3) + 9  # of an MPEG audio packet
+    ticks = int.from_bytes(content[stamp + 1 : stamp + 3]) + 2 * (jump * 90_000 >> 15)
+    content[stamp + 1 : stamp + 3] = ticks.to_bytes(2)
+    heard = decode(content)
+    assert len(heard) == pytest.approx(len(clean), abs=0.05 * RATE)
+    assert likeness(heard[-RATE:], clean[-RATE:]).min() > 0.94
+
+
 def test_a_cut_off_file_says_where_it_ends(tmp_path):
     path = save(tmp_path / "a.flac", voices(2, 10))
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
