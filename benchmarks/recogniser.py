@@ -15,11 +15,11 @@ import numpy as np
 
 from srr.clock import to_frames
 from srr.corpus.ami import Corpus
-from srr.evaluation.folds import speaker_folds
 from srr.events import ROLES
 from srr.frames import Frames, Mic
 from srr.roles.files import load_model
 from srr.roles.model import NEUTRAL, Cast, judge
+from srr.training.folds import speaker_folds
 from srr.training.recogniser import fit, predict, study
 from srr.training.recogniser.copies import in_memory, joined_at, misheard
 from srr.training.recogniser.study import examples

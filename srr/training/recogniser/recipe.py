@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from srr.errors import ModelError
-from srr.evaluation.folds import speaker_folds
 from srr.events import ROLES, ModelInfo
 from srr.frames import Floats
 from srr.roles.model import NEUTRAL
 from srr.roles.recogniser import Recogniser
 from srr.roles.recogniser.chair import infer_chair, signs_of_chairing
 from srr.roles.recogniser.cues import Topic, cues
+from srr.training.folds import speaker_folds
 from srr.training.recogniser.regressions import Rows, fit_chair, fit_questions, fit_voice
 from srr.training.recogniser.study import Examples, Study
 from srr.training.targets import UNLABELLED, Clip
