@@ -21,16 +21,16 @@ RUNS = 3
 # Notes when the frame after the timeline's first drawing begins.
 WATCH = """
 window.opened = new Promise((resolve) => {
-  const look = () => document.querySelector("canvas[aria-label]")
-    ? requestAnimationFrame(() => resolve(performance.now()))
-    : requestAnimationFrame(look);
-  look();
+  const drawn = () => requestAnimationFrame(() => resolve(performance.now()));
+  new MutationObserver((changes) => {
+    if (changes.some(({ target }) => target.tagName === "CANVAS")) drawn();
+  }).observe(document, { subtree: true, attributeFilter: ["aria-label"] });
 });
 """
 PARSE = """async () => {
   const began = performance.now();
   for (let seq = 0, text; (text = await (await fetch(`/events?since=${seq}`)).text()); ) {
-    seq = text.trim().split("\\n").map((line) => JSON.parse(line)).at(-1).seq;
+    seq = JSON.parse(`[${text.trim().replaceAll("\\n", ",")}]`).at(-1).seq;
   }
   return performance.now() - began;
 }"""

@@ -23,7 +23,7 @@ def live(real_minute, *options, port=0):
 
     def speak():
         began = time.monotonic()
-        with suppress(OSError), open(writing, "wb", buffering=0) as pipe:
+        with suppress(OSError), os.fdopen(writing, "wb", buffering=0) as pipe:
             for i in itertools.count():
                 time.sleep(max(began + i / 10 - time.monotonic(), 0))
                 block = tenths[i % 600].copy()
@@ -33,7 +33,7 @@ def live(real_minute, *options, port=0):
     threading.Thread(target=speak, daemon=True).start()
     raw = ("--raw-rate", 16_000, "--raw-channels", 4)
     with (
-        open(reading, "rb") as pipe,
+        os.fdopen(reading, "rb") as pipe,
         serve("live", "-", *raw, *options, port=port, stdin=pipe) as srr,
     ):
         srr.muted = muted

@@ -16,7 +16,7 @@ from tests.support.browser import (
     visit,
 )
 from tests.support.discussion import discussion, write_rttm
-from tests.support.serving import recorded, serve
+from tests.support.serving import recorded, serve, wait_for
 
 FLAT_OUT = ("--speed", 100_000)
 
@@ -31,7 +31,7 @@ def expect_update(page, update):
         shown, role = card(page, person["participant"]), person["role"]
         sure = person["p"][role]
         expect(shown.locator("strong")).to_have_text(role.title() + "?" * (sure < 0.55))
-        expect(shown.locator(".gloss")).to_contain_text(f"{int(sure * 100 + 0.5)}%")
+        expect(shown.locator(".gloss")).to_contain_text(f"{min(int(sure * 100 + 0.5), 99)}%")
         expect(shown.locator(".evidence li")).to_contain_text(person["evidence"], ignore_case=True)
         expect(shown.locator(".counts dd").last).to_have_text(str(person["talk"]["overlaps"]))
 
@@ -40,8 +40,12 @@ def expect_whole(page, srr):
     """The page has counted every change of speaker in the record, and none twice."""
     expect(page.locator(".state")).to_have_text("Ended")
     changes = sum(bool(event.get("after")) for event in recorded(srr.folder))
-    counts = page.locator(".map td").all_text_contents()
-    assert sum(int(count) for count in counts if count != "–") == changes > 0
+    assert changes > 0
+
+    def counted():
+        return sum(int(n) for n in page.locator(".map td").all_text_contents() if n != "–")
+
+    wait_for(lambda: counted() == changes, f"{changes} changes of speaker")
     expect_update(page, updates(srr)[-1])
 
 
@@ -65,8 +69,10 @@ def test_the_real_minute_as_it_plays(browser, real_minute):
         expect_whole(page, srr)
 
         assert [update["t"] for update in updates(srr)] == [20, 40, 60]
-        shares = [int(s[:-1]) for s in page.locator(".balance-rows b").all_text_contents()]
-        assert shares[2] <= 5 and max(shares) >= 30
+        overall = [person["talk"]["share_overall"] for person in updates(srr)[-1]["people"]]
+        assert overall[2] <= 0.05
+        shares = [f"{int(share * 100 + 0.5)}%" for share in overall]
+        expect(page.locator(".balance-rows b")).to_have_text(shares)
         expect(card(page, "C").locator("strong")).to_contain_text("Neutral")
         assert painted(page, "speech", lane=2) < painted(page, "speech") / 15
         expect(page.locator(".voice").first).to_contain_text(re.compile("Pitch.*Loudness.*Pace"))

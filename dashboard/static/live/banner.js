@@ -1,7 +1,7 @@
 /** One line above the cards that says what they show just now. */
 
 import { html, refresh, set, write } from "../parts/dom.js";
-import { SIMULATED } from "../parts/guide.js";
+import { caveats } from "../parts/guide.js";
 import { clock, duration } from "../parts/words.js";
 
 /** @import { Session } from "./session.js" */
@@ -54,7 +54,7 @@ function wording({ meeting, room, connected, at, wall }) {
     ];
   }
   const remarks = [
-    meeting.mode === "simulated" && SIMULATED,
+    ...caveats(meeting),
     !meeting.model && !wall && "Roles are off: talk statistics only.",
   ];
   return ["Now", remarks.filter(Boolean).join(" ")];

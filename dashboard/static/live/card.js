@@ -1,12 +1,12 @@
 /** One person: whether they speak and in what role first, the detail below. */
 
 import { clamp } from "../meeting/lists.js";
-import { ABSENCE_WORDS } from "../meeting/person.js";
-import { confidence, LOOK, ROLES, sureness } from "../meeting/roles.js";
+import { ABSENCE_WORDS, wasHeard } from "../meeting/person.js";
+import { LOOK, ROLES } from "../meeting/roles.js";
 import { startedBy, stretchAt } from "../meeting/stretches.js";
 import { html, refresh, set, write } from "../parts/dom.js";
 import { glyph, icon, nameOf, shareBar } from "../parts/marks.js";
-import { capitalised, duration, percent, roughly } from "../parts/words.js";
+import { capitalised, duration, percent, roughly, sureness } from "../parts/words.js";
 
 /** @import { Talk } from "../meeting/events.js" */
 /** @import { Scene } from "../meeting/meeting.js" */
@@ -59,7 +59,7 @@ export function card(person) {
         "data-speaking": speaking,
         "data-role": given?.role,
         "data-unsure": given?.unsure,
-        "data-absent": absence ?? (estimate?.status === "unheard" && "unheard"),
+        "data-absent": absence,
       });
       set(verdict, { title: given?.role && LOOK[given.role].meaning });
       const loudness =
@@ -76,7 +76,7 @@ export function card(person) {
         return state === "lobby" ? soundCheck(checked) : judged(estimate, scene);
       });
       refresh(detail, inputs, () =>
-        estimate && absence !== "excluded" ? figures(estimate, scene) : [],
+        estimate && absence !== "excluded" ? figures(estimate, scene, !absence) : [],
       );
     },
   };
@@ -125,7 +125,7 @@ function headline(mark, word, ...gloss) {
  * @param {boolean} paused
  */
 function absent(absence, paused) {
-  const unheard = paused ? "Listening is paused" : "No usable sound from this microphone";
+  const unheard = paused ? "Listening is paused" : "No usable sound comes in";
   const gloss = absence === "excluded" ? "Nothing is counted" : unheard;
   return [headline(icon(absence), ABSENCE_WORDS[absence], gloss)];
 }
@@ -150,7 +150,8 @@ function judged(estimate, { roles, meeting }) {
   }
   const { role, p, status, unsure, evidence, talk } = estimate;
   if (status === "unheard" || status === "excluded") {
-    return [headline(icon("clock"), "Back again", "Waiting for the next update")];
+    const gloss = `${ABSENCE_WORDS[status]} for part of this update`;
+    return [headline(icon("clock"), roles ? "No role" : "No figures", gloss)];
   }
   if (!roles || !role || !p) {
     const dial = html("span", { class: "dial", "--share": talk.share });
@@ -164,12 +165,12 @@ function judged(estimate, { roles, meeting }) {
     headline(
       glyph(role, unsure),
       `${LOOK[role].word}${unsure ? "?" : ""}`,
-      `${sureness(estimate)} · ${percent(confidence(estimate))}`,
+      sureness(estimate),
       doubt,
     ),
     html(
       "ul",
-      { class: "evidence", "aria-label": "Why" },
+      { class: "evidence", "aria-label": "Why", title: evidence.join("\n") },
       ...evidence.map((reason) => html("li", {}, capitalised(reason))),
     ),
   ];
@@ -178,11 +179,13 @@ function judged(estimate, { roles, meeting }) {
 /**
  * @param {Estimate} estimate
  * @param {Scene} scene
+ * @param {boolean} present
  */
-function figures({ talk, status }, { meeting }) {
+function figures(estimate, { meeting }, present) {
+  const { talk } = estimate;
   const row = (/** @type {string} */ term, /** @type {Child} */ value) =>
     html("div", {}, html("dt", {}, term), html("dd", {}, value));
-  const heard = status === "ok" || status === "off";
+  const heard = present && wasHeard(estimate);
   const shares = html(
     "dl",
     { class: "shares", "--even": 1 / meeting.people.length },

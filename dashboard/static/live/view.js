@@ -17,6 +17,7 @@ import { status } from "./status.js";
 /** @import { Send } from "./controls.js" */
 /** @import { Session } from "./session.js" */
 
+const CHARTS_MS = 400;
 const CROWD = 6; // more cards than this start without their detail
 
 /**
@@ -32,7 +33,7 @@ export function view(session, send, changed) {
   };
   const toLatest = () => {
     goTo(null);
-    main.querySelector("input")?.focus({ preventScroll: true }); // the button is about to go
+    lanes.element.querySelector("input")?.focus({ preventScroll: true }); // the button is about to go
   };
   const toast = refusals();
   const sound = listen(session, changed, toast.show);
@@ -40,7 +41,11 @@ export function view(session, send, changed) {
   const onWall = wallSwitch(session, send);
   const [top, line, nudges] = [status(meeting), banner(toLatest), prompts()];
   const cards = meeting.people.map(card);
-  const charts = wall ? [timeline(goTo)] : [timeline(goTo, sound.element), balance(), followMap()];
+  const lanes = timeline(goTo, sound.element);
+  const charts = wall ? [] : [balance(), followMap()];
+  const drawCharts = unhurried(() => {
+    for (const chart of charts) chart.update(session.scene);
+  });
 
   const count = cards.length;
   let detailed = count <= CROWD && !wall && matchMedia("(min-width: 44rem)").matches;
@@ -73,6 +78,7 @@ export function view(session, send, changed) {
     "main",
     {},
     people,
+    lanes.element,
     ...charts.map((chart) => chart.element),
     notes,
     toast.element,
@@ -92,7 +98,27 @@ export function view(session, send, changed) {
         !wall && about([meeting]),
       ]);
       for (const part of [top, line, nudges, host, onWall, sound]) part.update(session);
-      for (const part of [...cards, ...charts]) part.update(scene, session);
+      for (const part of [...cards, lanes]) part.update(scene, session);
+      drawCharts();
     },
+  };
+}
+
+/**
+ * Runs at once, and then at most every so often: the charts need not follow each frame of a scrub.
+ * @param {() => void} draw
+ */
+function unhurried(draw) {
+  let resting = false;
+  let wanted = false;
+  return function ask() {
+    wanted = resting;
+    if (resting) return;
+    draw();
+    resting = true;
+    setTimeout(() => {
+      resting = false;
+      if (wanted) ask();
+    }, CHARTS_MS);
   };
 }

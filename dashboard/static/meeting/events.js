@@ -93,10 +93,8 @@
 /**
  * The events in a text of JSON lines.
  * @param {string} text
+ * @returns {any[]}
  */
 export function parseLines(text) {
-  return text
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
+  return JSON.parse(`[${text.trim().replaceAll("\n", ",")}]`);
 }

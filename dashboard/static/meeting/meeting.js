@@ -16,6 +16,8 @@ import { ABSENCE_OF_MICROPHONE, Person } from "./person.js";
 export class Meeting {
   /** The latest time that is known of. */
   now = 0;
+  /** The events taken so far. */
+  count = 0;
   ended = false;
   /** @type {number | null} The length of a recording, where it is known in advance. */
   duration = null;
@@ -47,6 +49,7 @@ export class Meeting {
 
   /** @param {Recorded} event */
   add(event) {
+    this.count += 1;
     this.now = Math.max(this.now, event.t);
     this.ended = event.type === "end"; // a meeting that is carried on goes past its `end`
     switch (event.type) {

@@ -3,7 +3,7 @@
  * Neutral role are the ones worth revisiting.
  */
 
-import { best, sum } from "./lists.js";
+import { sum } from "./lists.js";
 import { confidence } from "./roles.js";
 import { lengthOf, within } from "./stretches.js";
 import { roleSeconds } from "./totals.js";
@@ -18,7 +18,6 @@ import { roleSeconds } from "./totals.js";
  * @property {Person} person
  * @property {Role | null} role Null for a long turn, in a meeting without roles.
  * @property {number} neutralFor Their seconds as Neutral in the time leading up to it.
- * @property {string[]} evidence
  * @property {number} weight
  *
  * @typedef {Stretch & Standout} Moment
@@ -77,7 +76,6 @@ function momentOf(person, spell) {
     neutralFor,
     start,
     end: spell[spell.length - 1].end,
-    evidence: best(spell, confidence).evidence,
     weight: seconds * (role === "supporter" ? SUPPORTING : 1) * (1 + (2 * neutralFor) / LEAD_UP),
   };
 }
@@ -94,7 +92,6 @@ function longTurns(person) {
       person,
       role: null,
       neutralFor: 0,
-      evidence: [],
       weight: lengthOf(turn),
     }));
 }

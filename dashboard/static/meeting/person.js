@@ -25,6 +25,11 @@ export const ABSENCE_OF_MICROPHONE = {
 
 export const ABSENCE_WORDS = { unheard: "Not heard", excluded: "Left out" };
 
+/** @param {PersonRole} estimate */
+export function wasHeard({ status }) {
+  return status === "ok" || status === "off";
+}
+
 export class Person {
   /** @type {(Stretch & {spokenBefore: number})[]} */
   turns = [];

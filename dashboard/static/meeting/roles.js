@@ -39,7 +39,6 @@ export const LOOK = {
   },
 };
 
-const SURE = 0.8;
 const LIKELY = 0.55;
 
 /**
@@ -53,10 +52,4 @@ export function confidence({ role, p }) {
 /** @param {PersonRole} estimate */
 export function isUnsure(estimate) {
   return estimate.role !== null && confidence(estimate) < LIKELY;
-}
-
-/** @param {PersonRole} estimate */
-export function sureness(estimate) {
-  if (isUnsure(estimate)) return "Unsure";
-  return confidence(estimate) < SURE ? "Likely" : "Very likely";
 }

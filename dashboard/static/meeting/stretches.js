@@ -43,3 +43,23 @@ export function within(stretches, range) {
   const last = countUpTo(stretches, range.end, ({ start }) => start);
   return stretches.slice(first, last);
 }
+
+/**
+ * What is left of each stretch once the gaps are cut out of it.
+ * @template {Stretch} T
+ * @param {T[]} stretches
+ * @param {Stretch[]} gaps
+ * @returns {T[]}
+ */
+export function without(stretches, gaps) {
+  return stretches.flatMap((stretch) => {
+    const cuts = within(gaps, stretch);
+    const starts = [stretch.start, ...cuts.map(({ end }) => end)];
+    const pieces = starts.map((start, i) => ({
+      ...stretch,
+      start,
+      end: cuts[i]?.start ?? stretch.end,
+    }));
+    return pieces.filter(({ start, end }) => start < end);
+  });
+}

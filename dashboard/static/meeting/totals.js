@@ -32,13 +32,13 @@ export function roleSeconds(estimates) {
 }
 
 /**
- * Someone's part of all that had been said by a time.
+ * Someone's part of all that was said between two times.
  * @param {Meeting} meeting
  * @param {Person} person
- * @param {number} t
  */
-export function shareOfTalk(meeting, person, t = meeting.now) {
-  return person.spokenBy(t) / (sum(meeting.people, (each) => each.spokenBy(t)) || 1);
+export function shareOfTalk(meeting, person, { start = 0, end = meeting.now } = {}) {
+  const spoken = (/** @type {Person} */ who) => who.spokenBy(end) - who.spokenBy(start);
+  return spoken(person) / (sum(meeting.people, spoken) || 1);
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Balance over time: each person's share of the talk, as a row of hills. */
 
 import { countUpTo, sum } from "../meeting/lists.js";
+import { wasHeard } from "../meeting/person.js";
 import { shareOfTalk } from "../meeting/totals.js";
 import { html, refresh, set, svg } from "./dom.js";
 import { empty, nameOf, panel } from "./marks.js";
@@ -63,7 +64,7 @@ function shares(estimates) {
   const edge = (/** @type {number} */ point) => Math.round((point * estimates.length) / points);
   return Array.from({ length: points }, (_, point) => {
     const group = estimates.slice(edge(point), edge(point + 1));
-    const heard = group.filter(({ status }) => status === "ok" || status === "off");
+    const heard = group.filter(wasHeard);
     return heard.length * 2 > group.length
       ? sum(heard, ({ talk }) => talk.share) / heard.length
       : null;

@@ -68,14 +68,22 @@ export function write(element, text) {
 const drawnFrom = new WeakMap();
 
 /**
+ * Whether these differ from what the element was last drawn from. They are then remembered.
+ * @param {Element} element
+ * @param {unknown[]} inputs
+ */
+export function isStale(element, inputs) {
+  const before = drawnFrom.get(element);
+  drawnFrom.set(element, inputs);
+  return before?.length !== inputs.length || inputs.some((input, i) => input !== before[i]);
+}
+
+/**
  * Draw an element's content again, if anything that it depends on has changed.
  * @param {Element} element
  * @param {unknown[]} inputs
  * @param {() => Child[]} draw
  */
 export function refresh(element, inputs, draw) {
-  const before = drawnFrom.get(element);
-  if (before?.length === inputs.length && inputs.every((input, i) => input === before[i])) return;
-  drawnFrom.set(element, inputs);
-  fill(element, ...draw());
+  if (isStale(element, inputs)) fill(element, ...draw());
 }

@@ -7,7 +7,19 @@ import { capitalised, duration, listed } from "./words.js";
 
 /** @import { Meeting } from "../meeting/meeting.js" */
 
-export const SIMULATED = "A simulated meeting: the voices are synthetic, and nobody here is real.";
+const SIMULATED = "A simulated meeting: the voices are synthetic, and nobody here is real.";
+
+/**
+ * What a reader must know before anything else.
+ * @param {Meeting} meeting
+ */
+export function caveats({ mode, notices }) {
+  const seen = notices.some(({ code }) => code === "trained_on");
+  return [
+    mode === "simulated" && SIMULATED,
+    seen && "The model was trained on this meeting, which flatters it.",
+  ];
+}
 
 export function roleGuide() {
   const entries = ROLES.map((role) =>

@@ -88,7 +88,7 @@ function draw(meeting, t, links, most) {
   const seats = people.map((person, i) => {
     const angle = Math.PI * ((2 * i) / people.length - first);
     const radius =
-      (crowded ? 4 : 7) + (crowded ? 17 : 21) * Math.sqrt(shareOfTalk(meeting, person, t));
+      (crowded ? 4 : 7) + (crowded ? 17 : 21) * Math.sqrt(shareOfTalk(meeting, person, { end: t }));
     return { x: Math.cos(angle) * across, y: Math.sin(angle) * deep, radius };
   });
   const shown = links.filter((link) => link.count > 0).sort((a, b) => a.count - b.count);

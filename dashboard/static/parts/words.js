@@ -1,5 +1,8 @@
 /** Times, shares and lists, as people read them. */
 
+import { confidence, isUnsure } from "../meeting/roles.js";
+
+/** @import { PersonRole } from "../meeting/events.js" */
 /** @import { Meeting } from "../meeting/meeting.js" */
 
 export const MODE_WORDS = { live: "Live", replay: "Replay", simulated: "Simulated" };
@@ -39,6 +42,15 @@ export function percent(share) {
 }
 
 /**
+ * How sure an estimate is: "Likely · 72%". None is ever called certain.
+ * @param {PersonRole} estimate
+ */
+export function sureness(estimate) {
+  const p = Math.min(confidence(estimate), 0.99);
+  return `${isUnsure(estimate) ? "Unsure" : p < 0.8 ? "Likely" : "Very likely"} · ${percent(p)}`;
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */
@@ -46,11 +58,9 @@ export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-const lists = new Intl.ListFormat("en-GB");
-
 /** @param {string[]} items */
 export function listed(items) {
-  return lists.format(items);
+  return new Intl.ListFormat("en-GB").format(items);
 }
 
 /** @param {{name: string}[]} people */

@@ -2,9 +2,10 @@
 
 import { keyMoments, LEAD_UP } from "../meeting/moments.js";
 import { lengthOf } from "../meeting/stretches.js";
+import { shareOfTalk } from "../meeting/totals.js";
 import { html, refresh, set, write } from "../parts/dom.js";
 import { empty, icon, nameOf, panel, roleName } from "../parts/marks.js";
-import { capitalised, clock, duration } from "../parts/words.js";
+import { clock, duration, percent } from "../parts/words.js";
 import { Player } from "./player.js";
 
 /** @import { Track } from "../meeting/events.js" */
@@ -58,7 +59,7 @@ export function momentList(meeting, audio, goTo, timeline) {
   }
 
   showButtons();
-  const items = moments.map((moment, i) => html("li", {}, buttons[i], inWords(moment)));
+  const items = moments.map((moment, i) => html("li", {}, buttons[i], inWords(meeting, moment)));
   const what = meeting.model ? "Where people leave the Neutral role." : "The longest turns.";
   const note = audio.length ? what : `${what} There is no audio to play.`;
   const list = items.length
@@ -67,17 +68,18 @@ export function momentList(meeting, audio, goTo, timeline) {
   return panel("moments", "Key moments", note, list, problem);
 }
 
-/** @param {Moment} moment */
-function inWords(moment) {
-  const { person, role, neutralFor, evidence } = moment;
+/**
+ * @param {Meeting} meeting
+ * @param {Moment} moment
+ */
+function inWords(meeting, moment) {
+  const { person, role, neutralFor } = moment;
   const length = duration(lengthOf(moment));
-  const before = neutralFor >= LEAD_UP / 2 ? ", after being mostly Neutral" : "";
-  const time = role ? `For ${length}${before}` : `One turn of ${length}`;
-  return html(
-    "div",
-    {},
-    html("p", { class: "moment-title" }, nameOf(person), role && roleName(role)),
-    html("p", { class: "note" }, time),
-    evidence.length > 0 && html("p", { class: "note" }, capitalised(evidence[0])),
-  );
+  const share = percent(shareOfTalk(meeting, person, moment));
+  const before = neutralFor >= LEAD_UP / 2 ? " Mostly Neutral before." : "";
+  const text = role
+    ? `For ${length}, with ${share} of the talk.${before}`
+    : `One turn of ${length}.`;
+  const title = html("p", { class: "moment-title" }, nameOf(person), role && roleName(role));
+  return html("div", {}, title, html("p", { class: "note" }, text));
 }

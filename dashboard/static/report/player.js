@@ -59,7 +59,8 @@ export class Player {
     for (const { sound, start } of this.#tracks) {
       if (!sound.paused || t < start || t - start >= sound.duration) continue;
       sound.currentTime = t - start;
-      sound.play().catch(() => {}); // it rejects when stopped before it has begun
+      // An abort only means that it was stopped before it began.
+      sound.play().catch((error) => error.name === "AbortError" || this.stop());
     }
     this.#moved(t);
   }

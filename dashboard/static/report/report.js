@@ -5,7 +5,7 @@ import { LOOK, ROLES } from "../meeting/roles.js";
 import { absentSeconds, roleSeconds, shareOfTalk } from "../meeting/totals.js";
 import { balance } from "../parts/balance.js";
 import { html } from "../parts/dom.js";
-import { about, roleGuide, SIMULATED } from "../parts/guide.js";
+import { about, caveats, roleGuide } from "../parts/guide.js";
 import { followMap } from "../parts/map.js";
 import { modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
 import { clock, dated, duration, listed, namesOf, percent } from "../parts/words.js";
@@ -40,8 +40,8 @@ function summary() {
     [sum(people, ({ turns }) => turns.length).toLocaleString("en"), "turns"],
     [meeting.handovers.length.toLocaleString("en"), "changes of speaker"],
   ].map(([figure, term]) => html("li", {}, html("b", {}, figure), ` ${term}`));
-  const caveats = [
-    meeting.mode === "simulated" && SIMULATED,
+  const notes = [
+    ...caveats(meeting),
     cutShort &&
       `The record breaks off at ${clock(now)}: the meeting was not ended, or is still going on.`,
     absences &&
@@ -52,7 +52,7 @@ function summary() {
     { class: "summary", "aria-label": "Summary" },
     html("p", { class: "lede" }, lede()),
     html("ul", { class: "figures" }, ...figures),
-    ...caveats.map((caveat) => caveat && html("p", { class: "note" }, caveat)),
+    ...notes.map((note) => note && html("p", { class: "note" }, note)),
   );
 }
 
@@ -69,10 +69,9 @@ function lede() {
   for (const role of /** @type {const} */ (["gatekeeper", "protagonist"])) {
     const seconds = (/** @type {Person} */ person) => roleSeconds(person.estimates)[role];
     const longest = best(people, seconds);
-    if (seconds(longest))
-      sentences.push(
-        `${longest.name} was ${LOOK[role].word} for longest (${duration(seconds(longest))}).`,
-      );
+    const time = duration(seconds(longest)).replaceAll(" ", "\u00a0");
+    const sentence = `${longest.name} was ${LOOK[role].word} for longest (${time}).`;
+    if (seconds(longest)) sentences.push(sentence);
   }
   return sentences.join(" ");
 }

@@ -1,11 +1,11 @@
 /** What the timeline shows at one time, in words: for the pointer and for screen readers. */
 
 import { ABSENCE_WORDS } from "../meeting/person.js";
-import { confidence, LOOK, sureness } from "../meeting/roles.js";
+import { LOOK } from "../meeting/roles.js";
 import { stretchAt } from "../meeting/stretches.js";
 import { html } from "../parts/dom.js";
 import { nameOf, roleName } from "../parts/marks.js";
-import { clock, duration, percent } from "../parts/words.js";
+import { clock, duration, sureness } from "../parts/words.js";
 
 /** @import { Scene } from "../meeting/meeting.js" */
 /** @import { Person } from "../meeting/person.js" */
@@ -57,12 +57,7 @@ export function tooltip(scene, person, t) {
   return [
     html("p", { class: "tooltip-head" }, nameOf(person), html("span", {}, clock(t))),
     estimate?.role &&
-      html(
-        "p",
-        {},
-        roleName(estimate.role, estimate.unsure),
-        ` ${sureness(estimate)}, ${percent(confidence(estimate))}`,
-      ),
+      html("p", {}, roleName(estimate.role, estimate.unsure), ` ${sureness(estimate)}`),
     estimate?.evidence[0] && html("p", {}, estimate.evidence[0]),
     html("p", {}, absence ?? talk),
     label && html("p", {}, "Reference: ", roleName(label)),

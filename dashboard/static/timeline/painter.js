@@ -3,7 +3,7 @@
 import { clamp } from "../meeting/lists.js";
 import { ABSENCE_WORDS } from "../meeting/person.js";
 import { LOOK } from "../meeting/roles.js";
-import { lengthOf, within } from "../meeting/stretches.js";
+import { lengthOf, within, without } from "../meeting/stretches.js";
 import { clock } from "../parts/words.js";
 import { runs } from "./runs.js";
 
@@ -43,7 +43,6 @@ export class Painter {
     people.forEach((person, i) => {
       this.#lane(person, { top: axis + i * height, height });
     });
-    this.#cursor(axis);
   }
 
   /** @param {number} height */
@@ -75,7 +74,8 @@ export class Painter {
       height: Math.round((to - from) * lane.height),
     });
     pen.box("line", 0, pen.width, { top: Math.round(lane.top), height: 1 });
-    if (roles) this.#roles(runs(person.estimates, range, cell), part(0.13 * own, 0.61 * own));
+    const estimates = roles ? without(runs(person.estimates, range, cell), person.absences) : [];
+    this.#roles(estimates, part(0.13 * own, 0.61 * own));
     this.#speech(person, roles ? part(0.69 * own, 0.89 * own) : part(0.3, 0.7));
     this.#absences(person, part(0.12 * own, 0.9 * own));
     if (own < 1) this.#roles(runs(person.labels, range, cell), part(0.69, 0.92));
@@ -135,7 +135,7 @@ export class Painter {
   }
 
   /**
-   * Hatching over whatever else is there, so that time not heard never looks like silence.
+   * Hatching, at least a pixel wide, so that time not heard never looks like silence.
    * @param {Person} person
    * @param {Band} band
    */
@@ -153,17 +153,6 @@ export class Painter {
       pen.box("wash", left + 0.5 * em, left + room, { top: middle - 0.65 * em, height: 1.3 * em });
       pen.write("muted", ABSENCE_WORDS[why], left + em, middle);
     }
-  }
-
-  /** @param {number} top */
-  #cursor(top) {
-    const { pen } = this;
-    const { t, following, meeting } = this.scene;
-    if (following && meeting.ended) return;
-    const x = this.#x(t);
-    pen.box("ink", x - 0.75, x + 0.75, { top, height: pen.height });
-    pen.path().arc(x, top, 0.25 * pen.em, 0, 2 * Math.PI);
-    pen.fill("ink");
   }
 
   /** @param {number} t */

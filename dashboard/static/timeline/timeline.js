@@ -2,7 +2,7 @@
 
 import { clamp } from "../meeting/lists.js";
 import { ROLES } from "../meeting/roles.js";
-import { fill, html, refresh, set, write } from "../parts/dom.js";
+import { fill, html, isStale, refresh, set, write } from "../parts/dom.js";
 import { icon, nameOf, panel, roleName } from "../parts/marks.js";
 import { clock, duration, namesOf } from "../parts/words.js";
 import { spoken, tooltip } from "./describe.js";
@@ -24,6 +24,8 @@ export function timeline(goTo, ...tools) {
   const viewport = new Viewport();
   /** @type {Scene} */
   let scene;
+  let width = 0;
+  let looks = 0; // counts changes of size and colour scheme
 
   const seek = (/** @type {number} */ t) => goTo(t >= scene.meeting.now ? null : Math.max(t, 0));
   const zoom = (/** @type {number} */ factor) => {
@@ -53,6 +55,7 @@ export function timeline(goTo, ...tools) {
 
   const names = html("div", { class: "lane-names" });
   const canvas = html("canvas", { role: "img" });
+  const cursor = html("div", { class: "cursor" });
   const tip = html("div", { class: "tooltip", hidden: true });
   const position = html("span", { class: "position" });
   const slider = html("input", {
@@ -68,15 +71,15 @@ export function timeline(goTo, ...tools) {
     "div",
     { class: "lanes" },
     names,
-    html("div", { class: "plot" }, canvas, tip),
+    html("div", { class: "plot" }, canvas, cursor, tip),
     position,
     slider,
   );
 
   followPointer(canvas, viewport, { seek, hover, moved: draw });
-  new ResizeObserver(draw).observe(canvas);
+  new ResizeObserver(restyled).observe(canvas);
   for (const media of ["print", "(prefers-color-scheme: dark)"]) {
-    matchMedia(media).addEventListener("change", draw);
+    matchMedia(media).addEventListener("change", restyled);
   }
 
   /** @param {KeyboardEvent} event */
@@ -105,32 +108,53 @@ export function timeline(goTo, ...tools) {
     });
   }
 
-  function draw() {
-    if (!canvas.clientWidth) return;
-    viewport.fit(scene);
-    const { meeting, t, following, roles } = scene;
-    const { start, end, total } = viewport;
+  /** The lanes are painted only when they would look different: the cursor moves over them. */
+  function paintLanes() {
+    const { meeting, roles } = scene;
+    const { start, end, total, length } = viewport;
+    const pixel = (/** @type {number} */ t) => Math.floor((t / length) * width);
+    const inputs = [
+      pixel(start),
+      Math.round(length),
+      pixel(Math.min(meeting.now, end)),
+      meeting.count,
+      roles,
+      looks,
+      total,
+    ];
+    if (!width || !isStale(canvas, inputs)) return;
     const painter = new Painter(new Pen(canvas), scene, viewport);
     painter.paint();
-
-    const range = `from ${clock(start)} to ${clock(end)}`;
-    set(canvas, {
-      "aria-label": `${roles ? "Roles and speech" : "Speech"} ${range}. The slider reads out any moment.`,
-    });
-    for (const button of presets)
-      set(button, { "aria-pressed": String(button.name === viewport.preset) });
-    write(position, clock(t));
+    const content = `${roles ? "Roles and speech" : "Speech"} from ${clock(start)} to ${clock(end)}`;
+    set(canvas, { "aria-label": `${content}. The slider reads out any moment.` });
     const remarks = [
       roles && painter.cell && `Each mark is the commonest role in ${duration(painter.cell)}.`,
-      viewport.length < total && "The slider spans the whole meeting.",
+      length < total && "The slider spans the whole meeting.",
     ];
     write(grain, remarks.filter(Boolean).join(" "));
+  }
+
+  function restyled() {
+    width = canvas.clientWidth;
+    looks += 1;
+    draw();
+  }
+
+  function draw() {
+    viewport.fit(scene);
+    paintLanes();
+    const { meeting, t, following } = scene;
+    const { start, end, total, length, preset } = viewport;
+    const hidden = t < start || t > end || (following && meeting.ended);
+    set(cursor, { hidden, "--x": `${Math.round(((t - start) / length) * width)}px` });
+    for (const button of presets) set(button, { "aria-pressed": String(button.name === preset) });
+    write(position, clock(t));
     set(slider, {
       max: total,
       "aria-valuetext": following ? "The latest moment" : spoken(scene, t),
-      "--known": meeting.now / total,
-      "--from": start / total,
-      "--to": Math.min(end, meeting.now) / total,
+      "--known": (meeting.now / total).toFixed(3),
+      "--from": (start / total).toFixed(3),
+      "--to": (Math.min(end, meeting.now) / total).toFixed(3),
     });
     slider.valueAsNumber = Math.min(t, total);
   }
