@@ -1,1 +1,0 @@
-from srr.training.folds import speaker_folds as speaker_folds
