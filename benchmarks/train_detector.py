@@ -15,7 +15,7 @@ from srr.hearing.spectra import Spectra
 from srr.hearing.ticks import FRAMES_PER_TICK
 from tests.support.spoken import TUNING_VOICES, bridged
 
-MEETINGS = 600
+MEETINGS = 900
 EPOCHS = [3e-3] * 5 + [1e-3] * 3 + [2e-4] * 2
 """The learning rate of each."""
 CAUTION = 0.6

@@ -26,7 +26,7 @@ def meeting(seed):
     if rng.random() < 0.06:  # a call's tracks: no leakage, and digital silence between turns
         return dry * np.float32(10 ** rng.uniform(-1, 0.3, people)), speech
 
-    room = _room(people, rng)
+    room = _room(rng)
     samples = mix(dry, room, seed)
     samples = np.stack([_coloured(channel, rng) for channel in samples.T], axis=1)
     if rng.random() < 0.08:  # recorded so quietly that few bits are in use
@@ -70,18 +70,18 @@ def _babble(speech, rng):
     return voice.stretch(utterances, voices, 0, SECONDS * SAMPLE_RATE, seed=rng.integers(1000))
 
 
-def _room(people, rng):
+def _room(rng):
     def spread(low, high, width):
         least = rng.uniform(low, high)
         return least, least + width
 
     start = int(rng.integers(SECONDS))
     mishap = Mishap(
-        rng.choice(["gain", "gain", "muted", "taken off"]),
-        int(rng.integers(people)),
+        rng.choice(["gain", "muted", "taken off"]),
+        int(rng.integers(2)),  # the two who talk most
         start,
         start + int(rng.integers(3, SECONDS)),
-        gain=rng.uniform(-15, 20),
+        gain=rng.uniform(-18, 22),
     )
     gain = rng.uniform(0, 15)
     return Room(
@@ -94,7 +94,7 @@ def _room(people, rng):
         knocks=(-8, 25),
         knocks_a_minute=rng.uniform(0, 12),
         hiss=rng.uniform(-100, -65),
-        mishaps=[mishap] if rng.random() < 0.3 else [],
+        mishaps=[mishap] if rng.random() < 0.4 else [],
     )
 
 

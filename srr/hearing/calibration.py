@@ -18,7 +18,7 @@ _FORGETTING = 0.995
 # In dB:
 _UNKNOWN_LEAK = -14.0
 _ROUND_TRIP = -22.0
-_SURE_LEAD = 15.0
+_SILENT_LEAK = -30.0
 _MOST_DROP = 15.0
 _UNKNOWN_VOICE = 20.0
 
@@ -43,9 +43,9 @@ class Calibration:
         self._steps, self._floor = Steps(), Floor(people)
         self._count = [0] * people
         self._leak_lessons = np.zeros((people, _LEAK_LESSONS, people, BANDS))
-        self._voice_lessons = np.zeros((people, _VOICE_LESSONS, 2))
+        self._voice_lessons = np.zeros((people, _VOICE_LESSONS, 3))
         self._leaks = np.full((people, people, BANDS), np.nan)
-        self._voices = np.full((people, 2), np.nan)  # peak and pitch
+        self._voices = np.full((people, 3), np.nan)  # as in a lesson
         self._trust = np.zeros(people)
         self._known: Known | None = None
 
@@ -66,17 +66,18 @@ class Calibration:
         noise, gain = self._floor.follow(bands, heard, live)
         states = [self._state()]
         taught = np.zeros(len(noise), int)
-        for lesson in lessons(bands, ringing, power, usable, noise[1:], gain[1:]):
+        for lesson in lessons(bands, ringing, power, usable, live, noise[1:], gain[1:]):
             # Far under the wearer's usual level, with no clear lead, it is a voice from the room.
-            faint = lesson.peak < self._voices[lesson.talker, 0] - _MOST_DROP
-            if lesson.lead > _SURE_LEAD or not faint:
+            # A gain that was turned down has taken the floor with it.
+            drop = self._voices[lesson.talker] - lesson.voice
+            if lesson.sure or not (drop[0] > _MOST_DROP and drop[1] > _MOST_DROP):
                 self._take(lesson)
                 states.append(self._state())
                 taught[lesson.step + 1] = 1
         latest = taught.cumsum()
         leaks, voices, trust = (np.array(arrays)[latest] for arrays in zip(*states, strict=True))
         coupling = _coupling(leaks, trust, gain)
-        return Known(noise, gain, coupling, _voice(voices[..., 0], gain), voices[..., 1])
+        return Known(noise, gain, coupling, _voice(voices[..., 0], gain), voices[..., 2])
 
     def _state(self) -> tuple[Floats, Floats, Floats]:
         return self._leaks.copy(), self._voices.copy(), self._trust.copy()
@@ -87,10 +88,11 @@ class Calibration:
         self._count[talker] += 1
         self._trust *= _FORGETTING
         self._trust[talker] += 1
+        # A silent channel may be muted, and leak as before once it is back.
         leaks = np.where(np.isnan(lesson.leaks), self._leaks[talker], lesson.leaks)
+        leaks = np.where(lesson.silent, np.fmin(self._leaks[talker], _SILENT_LEAK), leaks)
         self._leaks[talker] = _remember(self._leak_lessons[talker], count, leaks, _LEAK_QUANTILE)
-        voice = np.array([lesson.peak, lesson.pitch])
-        self._voices[talker] = _remember(self._voice_lessons[talker], count, voice, 0.5)
+        self._voices[talker] = _remember(self._voice_lessons[talker], count, lesson.voice, 0.5)
 
 
 def _remember(ring: Floats, count: int, latest: Floats, quantile: float) -> Floats:

@@ -17,6 +17,7 @@ CUES = np.dtype(
         ("over_leak", "f8"),  # dB
         ("over_noise", "f8"),  # dB
         ("lead", "f8"),  # dB over the quietest microphone, gains apart
+        ("echoed", "f8"),  # 0, or more the louder another microphone has the same pitch
         ("usual_pitch", "f8"),  # log2 Hz; NaN until the wearer has spoken
         ("pitch", "f8", CANDIDATES),  # log2 Hz
         ("strength", "f8", CANDIDATES),  # 0 where the cross-channel test failed
@@ -63,6 +64,7 @@ class Cues:
             power = _without_others(sound, at, leak, known)
             cues["pitch"][at], cues["strength"][at] = candidates(correlate(power))
             cues["vad"][at] = self._vad(sound.wave[at], at[1], np.maximum(voice, level)[at])
+            cues["echoed"] = _echoed(cues, level - known.gain)
         return cues
 
     def _ringing(self, bands: Floats) -> Floats:
@@ -87,6 +89,15 @@ def _lead(level: Floats, live: Bools) -> Floats:
     """A voice from across the room reaches every microphone alike; a wearer's does not."""
     quietest = np.where(live, level, np.inf).min(axis=1, keepdims=True)
     return np.where(live.sum(axis=1, keepdims=True) > 1, level - quietest, np.inf)
+
+
+def _echoed(cues: Array, level: Floats) -> Floats:
+    """Two people seldom hit one pitch, so a voice that passes in two microphones is one voice."""
+    pitch = np.where(cues["strength"][..., 0] > 0.5, cues["pitch"][..., 0], np.nan)
+    same = np.abs(pitch[..., None] - pitch[:, None]) < 0.03
+    same &= ~np.eye(pitch.shape[1], dtype=bool)
+    echoed: Floats = ((level[:, None] - level[..., None] + 15) * same).max(axis=2)
+    return echoed
 
 
 def _without_others(sound: Sound, at: tuple[Array, ...], leak: Floats, known: Known) -> Samples:

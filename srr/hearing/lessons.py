@@ -17,8 +17,9 @@ from srr.hearing.ticks import decibels
 
 _PERIODICITY_WORTH = 25.0
 """dB."""
+_NO_SCORE = -1000.0
 _VOICED = 0.7
-_LEAST_LEAD = 3.0
+_LEAST_LEAD, _SURE_LEAD = 7.0, 15.0
 _LEAST_RISE = 20.0
 """dB above the noise."""
 
@@ -26,30 +27,37 @@ _LEAST_RISE = 20.0
 class Lesson(NamedTuple):
     step: int
     talker: int
-    lead: float
-    """dB over the next likeliest talker."""
-    peak: float
-    """dB."""
-    pitch: float
-    """log2 Hz."""
+    sure: bool
+    """The talker is far ahead of another microphone that has sound."""
+    voice: Floats
+    """The peak in dB, the same less the microphone's gain, and the pitch in log2 Hz."""
     leaks: Floats
-    """(microphone, band): dB against the talker's own microphone."""
+    """(microphone, band): dB against the talker's own microphone; NaN if not usable."""
+    silent: Bools
+    """(microphone, 1): digitally."""
 
 
 def lessons(
-    bands: Floats, ringing: Floats, power: Samples, usable: Bools, noise: Floats, gain: Floats
+    bands: Floats,
+    ringing: Floats,
+    power: Samples,
+    usable: Bools,
+    live: Bools,
+    noise: Floats,
+    gain: Floats,
 ) -> Iterator[Lesson]:
-    """The first four are shaped (steps, ticks, people, ...), and the others have no ticks."""
+    """The first five are shaped (steps, ticks, people, ...), and the others have no ticks."""
     total = bands.sum(axis=3)
     loudest = total.argmax(axis=1)
     steps, people = np.arange(len(bands)), np.arange(loudest.shape[1])
     correlation = correlate(power[steps[:, None], loudest, people].reshape(-1, BINS))
     periodic = correlation.max(axis=1).clip(max=1).reshape(loudest.shape)
     score = mean_level(bands.max(axis=1)) - gain + _PERIODICITY_WORTH * periodic
-    score[~usable.all(axis=1)] = -1000
+    unusable, silent = ~usable.min(axis=1), ~live.max(axis=1)
+    score[unusable | silent] = _NO_SCORE
     talker = score.argmax(axis=1)
     score.sort(axis=1)
-    lead = score[:, -1] - score[:, :-1].max(axis=1, initial=-1000)
+    lead = score[:, -1] - score[:, :-1].max(axis=1, initial=_NO_SCORE)
     peak = decibels(total.max(axis=1)[steps, talker])
     rise = peak - decibels(noise[steps, talker].sum(axis=1))
     plain = (lead > _LEAST_LEAD) & (periodic[steps, talker] > _VOICED) & (rise > _LEAST_RISE)
@@ -61,6 +69,8 @@ def lessons(
     # A floor lies some 5 dB under the mean of its noise.
     leaked = np.maximum(heard - 3 * bands.shape[1] * noise[steps], 0.1 * heard)
     leaks = decibels(leaked / ringing[steps, :, talker].sum(axis=1)[:, None])
-    leaks[~usable[steps].all(axis=1)] = np.nan
-    columns = (column.tolist() for column in (steps, talker, lead[plain], peak[plain], pitch))
-    yield from map(Lesson, *columns, leaks)
+    leaks[unusable[steps]] = np.nan
+    sure = ((lead > _SURE_LEAD) & (lead < -_NO_SCORE / 2))[plain]
+    voices = np.array([peak[plain], peak[plain] - gain[steps, talker], pitch]).T
+    columns = steps.tolist(), talker.tolist(), sure.tolist(), voices, leaks, silent[steps, :, None]
+    yield from map(Lesson, *columns)

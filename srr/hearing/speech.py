@@ -50,12 +50,12 @@ def voiced(cues: Array) -> Bools:
 
 
 def unmistakable(cues: Array) -> Bools:
-    """For each person, whether the last three ticks are a loud, held voice of their own."""
-    cues = cues[-3:]
-    level = cues["level"]
-    clear = cues["vad"] & (cues["strength"][..., 0] > 0.75) & (cues["over_leak"] > 12)
-    held = level > np.maximum(cues["voice"] - 12, level[0] - 4)
-    sure: Bools = (clear & held).all(axis=0)
+    """For each person, whether two of these ticks in a row hold a clear voice of their own."""
+    level, pitch = cues["level"], cues["pitch"][..., 0]
+    clear = cues["vad"] & (cues["strength"][..., 0] > 0.65) & (cues["over_leak"] > 9)
+    clear &= (level > cues["voice"] - 18) & (cues["echoed"] < 8)
+    held = (level[1:] > level[:-1] - 2) & (np.abs(pitch[1:] - pitch[:-1]) < 0.15)
+    sure: Bools = (clear[1:] & clear[:-1] & held).max(axis=0)
     return sure
 
 
@@ -89,6 +89,7 @@ def _features(cues: Array) -> Array:
         2 * cues["over_leak"] + 10,
         2 * cues["over_noise"],
         2 * cues["lead"],
+        2 * cues["echoed"],
         30.0 * cues["vad"],
         30.0 * np.isnan(cues["usual_pitch"]),
     ]
