@@ -16,7 +16,7 @@ import psutil
 
 from tests.support.discussion import discussion, write_rttm
 from tests.support.meetings import piped, raw, talk
-from tests.support.serving import serve
+from tests.support.serving import serve, wait_for
 
 STEPS = 8
 
@@ -36,16 +36,19 @@ def follow(what, hours, *arguments, **popen):
                     memory.append(process.memory_info().rss / 1e6)
         start, since = time.monotonic(), 0
         while page := srr.get("/events", since=since):
-            since = json.loads(page.splitlines()[-1])["seq"]
-            if json.loads(page.splitlines()[-1])["t"] >= hours * 3600:
+            last = json.loads(page.splitlines()[-1])
+            since = last["seq"]
+            if last["t"] >= hours * 3600:
                 break
         fetching, start = time.monotonic() - start, time.monotonic()
         srr.stop()
         stopping = time.monotonic() - start
+        wait_for((srr.folder / "report.html").exists, "the report")
+        reported = time.monotonic() - start
     print(f"{what}, MB every {hours / STEPS:g} h:", *(f"{size:.1f}" for size in memory))
     print(f"  Growth from the first: {max(memory) - memory[0]:.1f} MB")
     print(f"  Its {since} events come over HTTP in {fetching:.2f} s")
-    print(f"  Ctrl-C finishes, with the report, in {stopping:.2f} s")
+    print(f"  Ctrl-C finishes in {stopping:.2f} s, and the report is there in {reported:.2f} s")
 
 
 def main():

@@ -82,14 +82,17 @@ def main():
         for _ in range(asked.stalled):
             stack.enter_context(stalled_client(srr, since=0))
         wait_for(lambda: srr.health()["clients"] == asked.clients + asked.stalled)
+        process = psutil.Process(srr.process.pid)
+        used = sum(process.cpu_times()[:2])
         found = np.concatenate(delays(srr, selector, asked.updates)) * 1000
-        memory = psutil.Process(srr.process.pid).memory_info().rss / 1e6
+        cost = (sum(process.cpu_times()[:2]) - used) / (asked.updates + 4) * 1000
+        memory = process.memory_info().rss / 1e6
         still = srr.health()["clients"] - asked.clients
     median, tail = np.percentile(found, [50, 99])
     print(f"{asked.clients} subscribers to roles, and {asked.stalled} stalled ({still} at the end)")
     print(f"Updates delivered: {len(found)} of {asked.clients * asked.updates}")
     print(f"Delay: median {median:.0f} ms, 99th percentile {tail:.0f} ms (target 250 ms)")
-    print(f"The server holds {memory:.0f} MB")
+    print(f"The server uses {cost:.0f} ms of CPU from one update to the next, and {memory:.0f} MB")
 
 
 if __name__ == "__main__":

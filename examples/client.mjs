@@ -37,6 +37,8 @@ function follow(link, types, onEvent, since = 0, failures = 0) {
 }
 
 follow(process.argv[2], "roles", ({ t, people }) => {
-  const roles = people.map((person) => `${person.participant}=${person.role ?? person.status}`);
+  const roles = [];
+  for (const { participant, role, status } of people)
+    roles.push(`${participant}=${role ?? status}`);
   console.log(`${t} ${roles.join(" ")}`);
 });

@@ -99,7 +99,7 @@ def live(
 
     plan = Plan(out=out, resume=resume, linger=False)
     if resume:
-        settings = as_before(settings, resume)
+        settings = as_before(settings, resume, keep_audio)
     if pipe:
         from streamer.sources.pipe import PipeSource
 

@@ -4,13 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import mkdtemp
 from threading import Lock
 from typing import IO
 
 import msgspec
 
-from srr.errors import InputError, SrrError
+from srr.errors import InputError
 from srr.events import Event
 from streamer.meeting.folder import RECORD, lock, open_private, taken
 from streamer.meeting.record import MAX_LINE, parse
@@ -69,22 +68,6 @@ class Journal:
         if events or self.trouble:
             self._add(_encode(events))
             self.last_seq += len(events)
-
-    def rescue(self) -> None:
-        """If the meeting is over and the disk still full, put the whole record on another."""
-        if not self.trouble:
-            return
-        problem = f"{self.path} lacks the meeting's last events ({self.trouble.strerror})."
-        try:
-            folder = Path(mkdtemp(prefix="srr-rescued-"))
-            with open_private(folder / RECORD, "xb") as file:
-                file.writelines(self.read(offset, TAIL) for offset in range(0, self.size, TAIL))
-        except OSError:
-            raise SrrError(f"{problem} Free some space; `srr report` reads what it has.") from None
-        raise SrrError(
-            f"{problem} The whole record is in {folder}: free some space, copy it over, and run "
-            "`srr report`."
-        )
 
     def read(self, offset: int, most: int) -> bytes:
         """Up to so many bytes from an offset."""

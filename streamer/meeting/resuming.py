@@ -27,9 +27,13 @@ from streamer.settings import Settings, load_settings
 from streamer.sources.source import Source
 
 
-def as_before(settings: Settings, folder: Path) -> Settings:
+def as_before(settings: Settings, folder: Path, keep_audio: bool | None = None) -> Settings:
     """With the devices and the page's settings that the meeting had, unless others are given."""
-    read_record(folder)
+    if read_record(folder).header.audio and keep_audio is False:
+        raise SettingsError(
+            f"The meeting in {folder} keeps its audio, and would go on doing so. Leave "
+            "--no-keep-audio out, or start a new meeting."
+        )
     if not (folder / ROOM).is_file():
         return settings
     before, default = load_settings(folder / ROOM), Settings()

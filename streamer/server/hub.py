@@ -36,8 +36,7 @@ class _Client:
     told_of_end: bool = False
 
     async def send(self, message: bytes) -> None:
-        async with asyncio.timeout(limits.STALL_SECONDS):
-            await self.connection.send(message, text=True)
+        await self.connection.send(message, text=True)
 
 
 class Hub:
@@ -85,7 +84,7 @@ class Hub:
                 sending = tasks.create_task(self._send_news(client, cursor))
                 await self._take_commands(client)
                 sending.cancel()
-        except* (ConnectionClosed, TimeoutError):
+        except* ConnectionClosed:
             connection.transport.abort()
         finally:
             self.clients.remove(client)
@@ -115,7 +114,7 @@ class Hub:
             allowance, last = min(allowance + earned, limits.COMMAND_BURST) - 1, now
             if allowance < 0:
                 reason = f"Send at most {limits.COMMANDS_A_SECOND} messages a second."
-                with suppress(TimeoutError):
+                with suppress(TimeoutError):  # its unread messages hide its answer from us
                     async with asyncio.timeout(1):
                         await client.connection.close(CloseCode.POLICY_VIOLATION, reason)
                 client.connection.transport.abort()

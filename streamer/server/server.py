@@ -4,8 +4,9 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.datastructures import Headers
@@ -97,29 +98,50 @@ class _Desk:
         return await _DOWNLOADS[query.path](self._player, query)
 
 
+class _Connection(ServerConnection):
+    """Counted while it lasts, and cut if it stalls."""
+
+    def __init__(self, desk: _Desk, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._desk = desk
+        self._patience: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        self._desk.connections.add(self)
+        if len(self._desk.connections) > limits.MAX_CONNECTIONS:
+            self.transport.abort()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._desk.connections.discard(self)
+        self._desk.downloads.discard(self)
+        self._stop_waiting()
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._patience = self.loop.call_later(limits.STALL_SECONDS, self.transport.abort)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._stop_waiting()
+
+    def _stop_waiting(self) -> None:
+        if self._patience:
+            self._patience.cancel()
+
+
 @asynccontextmanager
 async def serving(listener: Listener, player: Player, hub: Hub) -> AsyncIterator[None]:
     """Serve within the block. On leaving it no client, however stalled, holds us up."""
     desk = _Desk(listener, player, hub)
-
-    class Counted(ServerConnection):
-        def connection_made(self, transport: Any) -> None:
-            super().connection_made(transport)
-            desk.connections.add(self)
-            if len(desk.connections) > limits.MAX_CONNECTIONS:
-                transport.abort()
-
-        def connection_lost(self, exc: Exception | None) -> None:
-            super().connection_lost(exc)
-            desk.connections.discard(self)
-            desk.downloads.discard(self)
 
     server = await serve(
         desk.attend,
         sock=listener.socket,
         ssl=listener.tls,
         backlog=1024,
-        create_connection=Counted,
+        create_connection=cast(type[ServerConnection], partial(_Connection, desk)),
         process_request=desk.answer,
         compression=None,  # it would cost each client memory, and each message a pass of its own
         max_size=limits.MAX_COMMAND,

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from srr.errors import SettingsError, SrrError
+from srr.errors import SettingsError
 from srr.events import Event, Levels
 from streamer.meeting.commands import MAX_SPEED, MIN_SPEED, Finish
 from streamer.meeting.folder import check_free
@@ -20,7 +20,7 @@ from streamer.meeting.opening import new_meeting
 from streamer.meeting.player import Player
 from streamer.meeting.record import read_record
 from streamer.meeting.resuming import resumed_meeting
-from streamer.outputs import write_outputs
+from streamer.meeting.write_up import write_up
 from streamer.server import terminal
 from streamer.server.hub import Hub
 from streamer.server.listener import Listener
@@ -84,7 +84,7 @@ async def _run(source: Source, settings: Settings, plan: Plan, listener: Listene
             if failure and not meeting.position:
                 raise failure
             if not temporary:
-                failure = await _in_thread(lambda: _write_up(meeting)) or failure
+                failure = await _in_thread(_report, meeting, stopping.is_set()) or failure
             if plan.linger and not failure and not stopping.is_set():
                 terminal.say("The meeting is over. The page stays up until Ctrl-C.")
                 await stopped
@@ -106,22 +106,14 @@ def _connect(player: Player, hub: Hub) -> None:
     meeting.on_events, player.on_levels = recorded, metered
 
 
-def _write_up(meeting: Meeting) -> None:
-    meeting.journal.rescue()
-    try:
-        write_outputs(meeting.folder)
-    except OSError as error:
-        raise SrrError(
-            f"The record in {meeting.folder} is whole, but its tables and report could not be "
-            f"written ({error.strerror}). Put that right, and run `srr report` on the folder."
-        ) from None
-    terminal.say(f"Report: {meeting.folder / 'report.html'}")
+def _report(meeting: Meeting, hurried: bool) -> None:
+    terminal.say(f"Report: {write_up(meeting.journal, hurried=hurried)}")
 
 
-async def _in_thread(work: Callable[[], None]) -> Exception | None:
+async def _in_thread(work: Callable[..., None], *arguments: object) -> Exception | None:
     """Do the work off the event loop, and return how it failed, if it did."""
     try:
-        await asyncio.to_thread(work)
+        await asyncio.to_thread(work, *arguments)
     except Exception as failure:
         return failure
     return None

@@ -164,11 +164,11 @@ def token_of(link):
 
 
 @contextmanager
-def serve(*arguments, port=0, **popen):
+def serve(*arguments, port=0, program=SRR, **popen):
     """Run `srr ARGUMENTS` on a free port until the block ends. `popen` goes to `Popen`."""
     chosen = [] if port is None else ["--port", port]
     process = subprocess.Popen(
-        [*SRR, *map(str, [*arguments, *chosen, "--no-browser"])],
+        [*program, *map(str, [*arguments, *chosen, "--no-browser"])],
         **{"cwd": ROOT, "stdin": subprocess.DEVNULL} | popen,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -1,5 +1,7 @@
 import os
+import resource
 import stat
+import tempfile
 import time
 from pathlib import Path
 
@@ -10,13 +12,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from srr.clock import SAMPLE_RATE
-from srr.errors import InputError, SettingsError
+from srr.errors import InputError, SettingsError, SrrError
 from srr.events import Label
 from streamer.meeting import audio, batch
 from streamer.meeting.commands import Exclude, Pause, Refused, Rename, Resume, Speed, Start
 from streamer.meeting.hosting import obey
 from streamer.meeting.opening import new_meeting
 from streamer.meeting.player import Player
+from streamer.meeting.write_up import write_up
 from streamer.settings import Settings
 from streamer.sources.opening import open_source
 from streamer.sources.source import Gap
@@ -172,6 +175,23 @@ def test_a_live_meeting_outlives_its_source(tmp_path):
     with pytest.raises(InputError), new_meeting(source, Settings(), tmp_path) as meeting:
         Player(meeting, source).run()
     assert (recorded(tmp_path)[-1]["type"], recorded(tmp_path)[-1]["t"]) == ("end", 5)
+
+
+def test_a_record_that_the_disk_never_took_is_put_on_another(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with new_meeting(Scripted(), Settings(hop=1), tmp_path / "full") as meeting:
+        meeting.take(stretch(0, 2))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (meeting.journal.size, before[1]))
+        try:
+            meeting.take(stretch(2, 9))
+            meeting.finish()
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    with pytest.raises(SrrError, match="The whole record is in"):
+        write_up(meeting.journal)
+    [rescued] = tmp_path.glob("srr-rescued-*")
+    assert [event["t"] for event in of(recorded(rescued), "roles")] == list(range(1, 10))
 
 
 def test_labels_and_a_meeting_that_the_model_knows_are_told_of(tmp_path):

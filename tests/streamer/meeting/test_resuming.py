@@ -90,6 +90,12 @@ def test_the_devices_are_remembered(tmp_path):
     assert as_before(Settings(capture=other), tmp_path).capture == other
 
 
+def test_audio_is_not_kept_against_the_hosts_word(tmp_path):
+    begin(tmp_path)
+    with pytest.raises(SrrError, match="keeps its audio"):
+        as_before(Settings(), tmp_path, keep_audio=False)
+
+
 @pytest.mark.parametrize(
     ("ago", "options", "cause"),
     [

@@ -15,8 +15,9 @@ from streamer.outputs import write_outputs
 from streamer.server.listener import Listener
 from streamer.server.settings import ServerSettings
 from tests.support.browser import chromium
+from tests.support.discussion import discussion, write_rttm
 from tests.support.meetings import live, raw, refusal, talk
-from tests.support.serving import recorded, wait_for
+from tests.support.serving import recorded, serve, stalled_client, wait_for
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
 
@@ -115,6 +116,7 @@ def test_ending_on_a_full_disk_says_what_is_missing(tmp_path):
         assert srr.stop() == 1
     assert "lacks the meeting's last events" in srr.output
     assert recorded(srr.folder)[0]["type"] == "header"
+    assert not list(tmp_path.glob("srr-rescued-*"))
 
 
 def test_health_counts_audio_that_was_lost():
@@ -145,3 +147,40 @@ def test_a_failure_at_the_start_leaves_no_folder(tmp_path, options, cause):
         options = [busy.getsockname()[1] if option == "busy" else option for option in options]
         assert cause in refusal("demo", "--out", tmp_path / "new/meeting", *options)
     assert not list(tmp_path.iterdir())
+
+
+def altered(change):
+    """The `srr` command, with one of its constants changed so that a test can reach it."""
+    imports = "from streamer import cli, meeting, server; import streamer.server.session"
+    return [sys.executable, "-c", f"{imports}; {change}; cli.main()"]
+
+
+def test_ctrl_c_leaves_a_long_meetings_report_to_the_background():
+    with live(program=altered("meeting.write_up.QUICK_RECORD = 1")) as srr:
+        assert srr.stop() == 0
+    assert "in the background" in srr.output
+    wait_for((srr.folder / "report.html").exists)
+
+
+def test_a_client_that_takes_nothing_is_dropped(tmp_path):
+    rttm = write_rttm(tmp_path / "long.rttm", discussion(16, 900))
+    program = altered("server.limits.STALL_SECONDS = 3")
+    with serve("replay", rttm, "--speed", 1e6, "--hop", 10, program=program) as srr:
+        srr.printed("The meeting is over")
+        with stalled_client(srr, since=0) as stalled:
+            assert stalled.recv(12) == b"HTTP/1.1 101"
+            wait_for(lambda: srr.health()["clients"] == 0, seconds=30)  # before any ping could
+        assert "Traceback" not in srr.output
+
+
+def test_the_report_is_there_when_a_pipe_ends(tmp_path):
+    soundfile.write(tmp_path / "talk.wav", talk(), 16_000)
+    with (
+        (tmp_path / "talk.wav").open("rb") as pipe,
+        serve(
+            "replay", "-", "--speed", 99, "--keep-audio", "--out", tmp_path / "m", stdin=pipe
+        ) as srr,
+    ):
+        srr.printed("Report: .*report.html")
+        assert srr.health()["state"] == "ended"
+    assert soundfile.info(srr.folder / "audio.wav").duration == recorded(srr.folder)[-1]["t"] == 30
