@@ -174,4 +174,4 @@ def test_a_replay_is_listened_to_in_step(browser, real_minute):
         wait_for(lambda: page.evaluate("pieces.length") > 1, "the second piece")
         first, second, *_ = page.evaluate("pieces")
         assert second["due"] == pytest.approx(first["due"] + first["seconds"], abs=0.001)
-        assert 35 < float(page.get_by_role("slider").input_value()) <= 60
+        expect(page.locator(".banner h2")).to_have_text(re.compile(r"At 0:(3[6-9]|[45]\d)"))

@@ -2,9 +2,13 @@
 
 import re
 
+import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from playwright.sync_api import expect
 
+from srr.events import ROLES
 from tests.support.browser import (
     LAPTOP,
     PHONE,
@@ -183,6 +187,53 @@ def test_a_dropped_connection_resumes_without_a_gap(browser, tmp_path):
         expect_whole(page, srr)
 
 
+def test_a_server_that_falls_silent_is_not_called_connected(browser, tmp_path):
+    talk = write_rttm(tmp_path / "talk.rttm", discussion(2, 600))
+    with serve("replay", talk) as srr, visit(browser, srr.url) as page:
+        expect(page.locator(".link")).to_have_text("Connected")
+        server = psutil.Process(srr.process.pid)
+        server.suspend()
+        try:
+            expect(page.locator(".link")).to_have_text("Not connected")
+        finally:
+            server.resume()
+        expect(page.locator(".link")).to_have_text("Connected")
+
+
+def test_roles_at_any_zoom_are_ones_given_there_and_never_cover_unheard_time(browser, finished):
+    draw = """async ([spans, gaps, cell]) => {
+      const { runs } = await import("/timeline/runs.js");
+      const { without } = await import("/meeting/stretches.js");
+      return without(runs(spans, { start: 0, end: 1000 }, cell), gaps);
+    }"""
+    roles = st.lists(st.sampled_from([None, *ROLES]), max_size=30)
+    edges = st.lists(st.integers(0, 600), unique=True, max_size=8).map(sorted)
+
+    def seconds(stretches):
+        return [t for each in stretches for t in range(each["start"], each["end"])]
+
+    with visit(browser, finished.url) as page:
+
+        @given(roles, edges, st.sampled_from([0, 40, 100]))
+        def check(roles, edges, cell):
+            spans = [
+                {"start": 20 * i, "end": 20 * i + 20, "role": role, "unsure": False}
+                for i, role in enumerate(roles)
+            ]
+            gaps = [{"start": a, "end": b} for a, b in zip(edges[::2], edges[1::2], strict=False)]
+            drawn = page.evaluate(draw, [spans, gaps, cell])
+            covered, unheard = seconds(drawn), set(seconds(gaps))
+            assert covered == sorted(set(covered) - unheard)
+            assert set(covered) >= set(seconds(s for s in spans if s["role"])) - unheard
+            size = cell or 20
+            for run in drawn:
+                first = run["start"] // size * size
+                given_there = roles[first // 20 : (first + size) // 20]
+                assert given_there.count(run["role"]) == max(map(given_there.count, ROLES))
+
+        check()
+
+
 def test_with_roles_off_only_talk_is_shown(browser, tmp_path):
     talk = write_rttm(tmp_path / "talk.rttm", [("A", 0, 45), ("B", 45, 60)])
     with serve("replay", talk, *FLAT_OUT, "--no-roles") as srr, visit(browser, srr.url) as page:
@@ -209,13 +260,21 @@ def test_prompts_follow_the_settings_and_can_be_dismissed(browser, tmp_path):
         expect(prompts).to_have_count(1)
 
 
+def test_a_meeting_too_short_for_an_update_says_so(browser, tmp_path):
+    talk = write_rttm(tmp_path / "talk.rttm", [("A", 0, 2), ("B", 3, 5)])
+    with serve("replay", talk, *FLAT_OUT) as srr:
+        srr.printed("The meeting is over")
+        with visit(browser, srr.url) as page:
+            expect(page.locator(".gloss")).to_have_text(["Too short for an update"] * 2)
+
+
 def test_the_demo_is_marked_as_simulated(browser):
     with serve("demo") as srr, visit(browser, srr.url) as page:
         expect(page.locator("header .chip")).to_have_text("Simulated")
         expect(page.locator(".banner")).to_contain_text("nobody here is real")
 
 
-@pytest.mark.parametrize("people", [2, 12])
+@pytest.mark.parametrize("people", [2, 16])
 def test_every_screen_fits_and_a_wall_needs_no_scrolling(browser, tmp_path, people):
     talk = write_rttm(tmp_path / "talk.rttm", discussion(people, 120))
     names = ",".join(f"{'Wolfeschlegelsteinhausen ' * 3}{i}" for i in range(people))

@@ -70,7 +70,7 @@ export function card(person) {
         activity,
         speaking ? "Speaking" : state === "lobby" || absence ? "" : lastSpoke(scene, person),
       );
-      const inputs = [estimate, absence, scene.roles, state, scene.following];
+      const inputs = [estimate, absence, scene.roles, state, scene.following, scene.meeting.ended];
       refresh(verdict, [...inputs, checked], () => {
         if (absence) return absent(absence, scene.following && state === "paused");
         return state === "lobby" ? soundCheck(checked) : judged(estimate, scene);
@@ -144,20 +144,19 @@ function soundCheck(checked) {
  * @param {Scene} scene
  */
 function judged(estimate, { roles, meeting }) {
+  const missing = roles ? "No role" : "No figures";
   if (!estimate) {
     const gloss = meeting.ended ? "Too short for an update" : "Waiting for the first update";
-    return [headline(icon("clock"), roles ? "No role yet" : "No figures yet", gloss)];
+    return [headline(icon("clock"), `${missing}${meeting.ended ? "" : " yet"}`, gloss)];
   }
   const { role, p, status, unsure, evidence, talk } = estimate;
   if (status === "unheard" || status === "excluded") {
     const gloss = `${ABSENCE_WORDS[status]} for part of this update`;
-    return [headline(icon("clock"), roles ? "No role" : "No figures", gloss)];
+    return [headline(icon("clock"), missing, gloss)];
   }
   if (!roles || !role || !p) {
     const dial = html("span", { class: "dial", "--share": talk.share });
-    return [
-      headline(dial, percent(talk.share), `of the talk in the last ${meeting.settings.window} s`),
-    ];
+    return [headline(dial, percent(talk.share), "of recent talk")];
   }
   const [, second] = ROLES.toSorted((a, b) => p[b] - p[a]);
   const doubt = unsure && html("span", { class: "doubt" }, `, or ${LOOK[second].word}`);

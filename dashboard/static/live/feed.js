@@ -10,8 +10,10 @@ import { parseLines } from "../meeting/events.js";
  * @property {(message: Recorded | Levels | Refusal) => void} received
  * @property {() => void} ready Nothing that went before is missing any more.
  * @property {() => void} lost
+ * @property {() => boolean} expectsLevels Whether silence means that the connection is dead.
  */
 
+const SILENCE_MS = 10_000;
 const RETRY_MS = [250, 500, 1000, 2000];
 
 /**
@@ -49,21 +51,31 @@ export class Feed {
     const socket = new WebSocket(url);
     this.#socket = socket;
     let broken = false;
+    let silence = 0;
+
+    // A socket whose network has gone may not close for minutes, so we do not wait for that.
+    const drop = () => {
+      if (!socket.onclose) return;
+      socket.onclose = socket.onmessage = null;
+      socket.close();
+      clearTimeout(silence);
+      this.#queue = this.#queue.then(() => {
+        this.#listener.lost();
+        setTimeout(() => this.connect(), RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1));
+      });
+    };
+    socket.onclose = drop;
     socket.onmessage = ({ data }) => {
+      clearTimeout(silence);
+      silence = window.setTimeout(() => this.#listener.expectsLevels() && drop(), SILENCE_MS);
       this.#queue = this.#queue
         .then(() => (broken ? undefined : this.#take(JSON.parse(data))))
         .catch((error) => {
           // Whatever follows would leave a gap: start again from the last event taken.
           console.warn(error);
           broken = true;
-          socket.close();
+          drop();
         });
-    };
-    socket.onclose = () => {
-      this.#queue = this.#queue.then(() => {
-        this.#listener.lost();
-        setTimeout(() => this.connect(), RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1));
-      });
     };
   }
 

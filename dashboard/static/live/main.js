@@ -56,6 +56,7 @@ const feed = new Feed({
     }
     page.update();
   },
+  expectsLevels: () => session?.hearing ?? false,
   lost() {
     if (session) session.connected = false;
     if (!page)

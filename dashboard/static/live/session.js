@@ -53,6 +53,7 @@ export class Session {
       return;
     }
     this.meeting.add(message);
+    this.meeting.ended ||= this.room.state === "ended"; // `end` itself follows the history
     if (message.seq <= this.room.last_seq) return; // the greeting has told us where it led
     if (message.type === "end") this.room.state = "ended";
     if (message.type === "notice") this.#obey(message);

@@ -8,7 +8,7 @@ import { html } from "../parts/dom.js";
 import { about, caveats, roleGuide } from "../parts/guide.js";
 import { followMap } from "../parts/map.js";
 import { modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
-import { clock, dated, duration, listed, namesOf, percent } from "../parts/words.js";
+import { clock, counted, dated, duration, listed, namesOf, percent } from "../parts/words.js";
 import { timeline } from "../timeline/timeline.js";
 import { momentList } from "./moments.js";
 import { packedMeetings } from "./packed.js";
@@ -34,12 +34,13 @@ function goTo(t) {
 }
 
 function summary() {
+  const turns = sum(people, (person) => person.turns.length);
   const figures = [
-    [duration(now), "long"],
-    [String(people.length), "people"],
-    [sum(people, ({ turns }) => turns.length).toLocaleString("en"), "turns"],
-    [meeting.handovers.length.toLocaleString("en"), "changes of speaker"],
-  ].map(([figure, term]) => html("li", {}, html("b", {}, figure), ` ${term}`));
+    duration(now),
+    `${people.length} people`,
+    counted(turns, "turn"),
+    `${counted(meeting.handovers.length, "change")} of speaker`,
+  ].map((figure) => html("li", {}, figure));
   const notes = [
     ...caveats(meeting),
     cutShort &&
