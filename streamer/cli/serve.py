@@ -55,7 +55,7 @@ def demo(
 @app.command()
 def live(
     pipe: Annotated[
-        str | None, Argument(metavar="[-]", help="Give - to read a pipe instead of a device.")
+        str | None, Argument(metavar="-", help="Give - to read a pipe instead of a device.")
     ] = None,
     device: devices.Device = None,
     channels: devices.Channels = None,

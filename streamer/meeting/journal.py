@@ -56,7 +56,7 @@ class Journal:
         self.last_seq = last_seq
         self._file.seek(max(self.size - MAX_LINE, 0))
         unended = self._file.read().rpartition(b"\n")[2]
-        if parse(unended):
+        if not isinstance(parse(unended), str):
             self._add(b"\n")
         elif unended:
             self.size = self._written = self._file.truncate(self.size - len(unended))

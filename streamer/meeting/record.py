@@ -48,12 +48,16 @@ class Record:
             if mentioning not in line:
                 continue
             event = parse(line)
-            if event is None and not line.endswith(b"\n"):
+            if isinstance(event, str) and not line.endswith(b"\n"):
                 return
-            if event is None or isinstance(event, Header) or not ids.issuperset(_people(event)):
+            if isinstance(event, Header):
+                event = "a second header"
+            elif not isinstance(event, str) and not ids.issuperset(_people(event)):
+                event = "it names someone who is not in the header"
+            if isinstance(event, str):
                 raise InputError(
-                    f"{self.path}, line {number}: this is not one of the meeting's events. "
-                    "Restore the file, or delete that line."
+                    f"{self.path}, line {number}: this is not one of the meeting's events "
+                    f"({event}). Restore the file, or delete that line."
                 )
             yield event
 
@@ -74,18 +78,19 @@ def read_record(folder: Path) -> Record:
         )
     header = parse(line)
     if not isinstance(header, Header):
+        why = "it is empty" if not line else header if isinstance(header, str) else "it is missing"
         raise InputError(
-            f"{path} does not start with a meeting's header. Give a folder that srr wrote."
+            f"{path} does not start with a meeting's header ({why}). Restore it as srr wrote it."
         )
     return Record(path, header)
 
 
-def parse(line: bytes) -> Event | None:
-    """The line's event, if it holds a whole one."""
+def parse(line: bytes) -> Event | str:
+    """The line's event, or what is wrong with it."""
     try:
         event: Event = _decode(line)
-    except _UNREADABLE:
-        return None
+    except _UNREADABLE as error:
+        return str(error)[:100]
     return event
 
 

@@ -21,7 +21,7 @@ from streamer.meeting.hosting import obey
 from streamer.meeting.journal import Journal
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.opening import KEPT, cast
-from streamer.meeting.record import read_record
+from streamer.meeting.record import Record, read_record
 from streamer.meeting.standing import Standing
 from streamer.settings import Settings, load_settings
 from streamer.sources.source import Source
@@ -29,7 +29,7 @@ from streamer.sources.source import Source
 
 def as_before(settings: Settings, folder: Path, keep_audio: bool | None = None) -> Settings:
     """With the devices and the page's settings that the meeting had, unless others are given."""
-    if read_record(folder).header.audio and keep_audio is False:
+    if _live_record(folder).header.audio and keep_audio is False:
         raise SettingsError(
             f"The meeting in {folder} keeps its audio, and would go on doing so. Leave "
             "--no-keep-audio out, or start a new meeting."
@@ -44,7 +44,7 @@ def as_before(settings: Settings, folder: Path, keep_audio: bool | None = None) 
 @contextmanager
 def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterator[Meeting]:
     """The meeting as its record left it. If it does not fit, the record stays as it was."""
-    record = read_record(folder)
+    record = _live_record(folder)
     header = record.header
     _check_fit(header, source, settings, folder)
     with closing(Journal.reopen(folder)) as journal:
@@ -83,17 +83,21 @@ def downtime(meeting: Meeting, held: int) -> int:
     return max(now, meeting.audio.length if meeting.audio else 0) - meeting.position
 
 
+def _live_record(folder: Path) -> Record:
+    record = read_record(folder)
+    if record.header.mode != "live":
+        raise InputError(
+            f"The meeting in {folder} was not live, so it cannot be resumed. Start a new meeting."
+        )
+    return record
+
+
 def _heard_until(last: Event) -> float:
     """A microphone's notice is about the frame that starts at its `t`."""
     return to_seconds(to_frames(last.t) + (isinstance(last, Notice) and last.code in MIC_OF_CODE))
 
 
 def _check_fit(header: Header, source: Source, settings: Settings, folder: Path) -> None:
-    if header.mode != "live" or source.mode != "live":
-        raise InputError(
-            f"Only a live meeting can be resumed, from devices or a pipe. Analyse or replay "
-            f"the recording into another folder than {folder}."
-        )
     if len(source.participants) != len(header.participants):
         raise SettingsError(
             f"The meeting in {folder} has {len(header.participants)} people, and this input has "

@@ -58,10 +58,11 @@ def test_a_record_saved_by_an_editor_reads_the_same(content, tmp_path):
         (lambda c: c.partition(b"\n")[2], "header"),
         (lambda c: c.replace(b'"format":1', b'"format":2'), "format 2"),
         (lambda c: c.replace(b"\n", b"\nnonsense\n", 1), "line 2"),
-        (lambda c: c.replace(b'"participant":"A"', b'"participant":"Z"'), "not one of"),
+        (lambda c: c.replace(b'"participant":"A"', b'"participant":"Z"'), "not in the header"),
         (lambda c: c + b"[" * 2**21, "as long as"),
         (lambda c: c + b'{"x":' + b"[" * 100_000 + b"\n", "not one of"),
-        (lambda c: c + c, "not one of"),
+        (lambda c: c + c, "second header"),
+        (lambda c: c.replace(b'"t":0.0', b'"t":null'), "got `null`"),
     ],
 )
 def test_a_damaged_record_is_named(content, tmp_path, spoil, cause):

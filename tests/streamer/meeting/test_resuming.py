@@ -90,6 +90,14 @@ def test_the_devices_are_remembered(tmp_path):
     assert as_before(Settings(capture=other), tmp_path).capture == other
 
 
+def test_only_a_live_meeting_is_resumed(tmp_path):
+    with (
+        new_meeting(Scripted(mode="replay"), Settings(), tmp_path),
+        pytest.raises(SrrError, match="was not live"),
+    ):
+        as_before(Settings(), tmp_path)
+
+
 def test_audio_is_not_kept_against_the_hosts_word(tmp_path):
     begin(tmp_path)
     with pytest.raises(SrrError, match="keeps its audio"):
