@@ -2,7 +2,7 @@
 
 python -m benchmarks.analyse_cpu [MINUTES]
 
-The peers are given their samples ready in memory, while srr starts up, decodes and writes its files.
+The peers get their samples ready in memory, while srr starts up, decodes and writes its files.
 """
 
 import subprocess

@@ -7,7 +7,6 @@ The audio is the real minute, at 48 kHz for `srr live`.
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import threading
@@ -113,7 +112,7 @@ def delays(samples, truth):
         if start > levels[0][1] + 1
     ]
     print(
-        f"Speaking light, from the reference's start of a turn: median {np.median(waits) * 1000:.0f}"
+        f"Speaking light, from the true start of a turn: median {np.median(waits) * 1000:.0f}"
         f" ms; {np.mean(np.less(waits, 0.3)):.0%} of {len(waits)} turns within 300 ms"
     )
     late = [at - message["t"] for message, at in messages if message["type"] == "roles"]

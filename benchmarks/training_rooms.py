@@ -4,6 +4,7 @@ import numpy as np
 import soxr
 
 from srr.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
+from srr.hearing.ticks import widen
 from srr.simulation import voice
 from srr.simulation.room import Mishap, Room, mix
 from tests.support.needs import DATA
@@ -29,6 +30,8 @@ def meeting(seed):
     room = _room(rng)
     samples = mix(dry, room, seed)
     samples = np.stack([_coloured(channel, rng) for channel in samples.T], axis=1)
+    if rng.random() < 0.08:
+        samples = _gated(samples, rng)
     if rng.random() < 0.08:  # recorded so quietly that few bits are in use
         bit = np.float32(np.abs(samples).max() / rng.uniform(100, 1000))
         samples = np.rint(samples / bit) * bit
@@ -86,16 +89,23 @@ def _room(rng):
     gain = rng.uniform(0, 15)
     return Room(
         leakage=spread(10, 14, 6) if rng.random() < 0.4 else spread(14, 34, 8),
-        reverberation=rng.uniform(0.15, 0.75),
+        reverberation=rng.uniform(0.02, 0.75),
         gain=(-gain - 3, gain - 3),
         noise=spread(24, 55, rng.uniform(2, 14)),
         hum=spread(25, 60, 20),
         breath=spread(-8, 15, 20),
         knocks=(-8, 25),
-        knocks_a_minute=rng.uniform(0, 12),
+        knocks_a_minute=rng.uniform(0, 16),
         hiss=rng.uniform(-100, -65),
         mishaps=[mishap] if rng.random() < 0.4 else [],
     )
+
+
+def _gated(samples, rng):
+    """Digital silence wherever a channel has been quiet for a moment."""
+    level = samples.reshape(-1, SAMPLES_PER_FRAME, samples.shape[1]).std(axis=1)
+    loud = level > np.quantile(level, 0.98) * 10 ** rng.uniform(-2.2, -1.4)
+    return samples * widen(loud, before=0, after=rng.integers(5, 30)).repeat(SAMPLES_PER_FRAME, 0)
 
 
 def _coloured(channel, rng):

@@ -9,7 +9,7 @@ from srr.hearing.floor import Floor
 from srr.hearing.lessons import Lesson, lessons
 from srr.hearing.periodicity import BINS
 from srr.hearing.spectra import BANDS, Sound
-from srr.hearing.ticks import Steps
+from srr.hearing.ticks import Array, Steps
 
 _LEAK_LESSONS, _VOICE_LESSONS = 12, 24
 _LEAK_QUANTILE = 0.35
@@ -21,6 +21,8 @@ _ROUND_TRIP = -22.0
 _SILENT_LEAK = -30.0
 _MOST_DROP = 15.0
 _UNKNOWN_VOICE = 20.0
+
+_State = tuple[Floats, Floats, Floats]
 
 
 class Known(NamedTuple):
@@ -47,7 +49,7 @@ class Calibration:
         self._leaks = np.full((people, people, BANDS), np.nan)
         self._voices = np.full((people, 3), np.nan)  # as in a lesson
         self._trust = np.zeros(people)
-        self._known: Known | None = None
+        self._known = self._sum_up([self._state()], np.zeros(1, int), *self._floor.now())
 
     def follow(self, sound: Sound, ringing: Floats, usable: Bools) -> Known:
         """Learn from these ticks. What a step teaches applies from the next step on."""
@@ -55,12 +57,12 @@ class Calibration:
             sound.bands, ringing, sound.power[..., :BINS], usable, sound.heard, sound.live
         )
         known = self._known
-        if known is None or len(steps[0]):
+        if steps:
             known = self._learn(*steps)
-            self._known = Known(*(array[-1:].copy() for array in known))
+            self._known = Known(*(array[-1:] for array in known))
         return Known(*(array.take(step, axis=0) for array in known))
 
-    def _learn(self, *steps: np.ndarray) -> Known:
+    def _learn(self, *steps: Array) -> Known:
         """What is known before these steps, and after each."""
         bands, ringing, power, usable, heard, live = steps
         noise, gain = self._floor.follow(bands, heard, live)
@@ -74,12 +76,15 @@ class Calibration:
                 self._take(lesson)
                 states.append(self._state())
                 taught[lesson.step + 1] = 1
-        latest = taught.cumsum()
+        return self._sum_up(states, taught.cumsum(), noise, gain)
+
+    @staticmethod
+    def _sum_up(states: list[_State], latest: Array, noise: Floats, gain: Floats) -> Known:
         leaks, voices, trust = (np.array(arrays)[latest] for arrays in zip(*states, strict=True))
         coupling = _coupling(leaks, trust, gain)
         return Known(noise, gain, coupling, _voice(voices[..., 0], gain), voices[..., 2])
 
-    def _state(self) -> tuple[Floats, Floats, Floats]:
+    def _state(self) -> _State:
         return self._leaks.copy(), self._voices.copy(), self._trust.copy()
 
     def _take(self, lesson: Lesson) -> None:

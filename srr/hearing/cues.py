@@ -48,14 +48,15 @@ class Cues:
         known = self._calibration.follow(sound, ringing, usable)
         leak = (known.coupling * (ringing * usable[..., None])[:, :, None]).max(axis=1)
         own = np.maximum(sound.bands - _LEAK_MARGIN * leak - _NOISE_MARGIN * known.noise, 0)
-        powers = np.stack([sound.bands, own, leak, known.noise]).sum(axis=3)
+        powers = np.array([sound.bands, own, leak, known.noise]).sum(axis=3)
         level, own_level, leak_level, noise_level = decibels(powers)
 
         cues = np.zeros(usable.shape, CUES)
         cues["level"], cues["own"], cues["usual_pitch"] = level, own, known.pitch
         cues["voice"] = voice = np.maximum(known.voice, level - 10)
         cues["over_leak"], cues["over_noise"] = level - leak_level, level - noise_level
-        cues["lead"] = _lead(level - known.gain, sound.live & usable)
+        levelled = level - known.gain
+        cues["lead"] = _lead(levelled, sound.live & usable)
 
         # The two costly tests are spent only on sound that may be the wearer's.
         mine = usable & (powers[1] > _LEAST_SHARE * powers[0]) & (own_level > voice + _FAINTEST)
@@ -64,7 +65,7 @@ class Cues:
             power = _without_others(sound, at, leak, known)
             cues["pitch"][at], cues["strength"][at] = candidates(correlate(power))
             cues["vad"][at] = self._vad(sound.wave[at], at[1], np.maximum(voice, level)[at])
-            cues["echoed"] = _echoed(cues, level - known.gain)
+            cues["echoed"] = _echoed(cues, levelled)
         return cues
 
     def _ringing(self, bands: Floats) -> Floats:
@@ -77,7 +78,7 @@ class Cues:
     def _vad(self, waves: Samples, people: Array, level: Floats) -> list[bool]:
         """webrtcvad's thresholds are absolute, so it hears every voice at one level."""
         scale = 2**15 * 10 ** ((_VAD_LEVEL - level[:, None]) / 20)
-        pcm = (waves * scale.astype(np.float32)).clip(-32767, 32767).astype(np.int16).tobytes()
+        pcm = (waves * scale.astype(np.float32)).clip(-32767.0, 32767.0).astype(np.int16).tobytes()
         size = len(pcm) // len(people)
         return [
             self._vads[person].is_speech(pcm[start : start + size], RATE)
@@ -95,7 +96,7 @@ def _echoed(cues: Array, level: Floats) -> Floats:
     """Two people seldom hit one pitch, so a voice that passes in two microphones is one voice."""
     pitch = np.where(cues["strength"][..., 0] > 0.5, cues["pitch"][..., 0], np.nan)
     same = np.abs(pitch[..., None] - pitch[:, None]) < 0.03
-    same &= ~np.eye(pitch.shape[1], dtype=bool)
+    np.einsum("tpp->tp", same)[:] = False
     echoed: Floats = ((level[:, None] - level[..., None] + 15) * same).max(axis=2)
     return echoed
 

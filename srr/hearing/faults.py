@@ -38,11 +38,10 @@ class Faults:
     def follow(self, sound: Sound) -> NDArray[np.int8]:
         """The `Mic` state of each tick and person, but for `UNHEARD`."""
         parts = sound.spectrum[..., _COMPARED].view(np.float32)
-        step, (products, peaks, heard) = self._steps.add(
-            parts @ parts.swapaxes(1, 2), sound.peaks, sound.heard
-        )
+        step, steps = self._steps.add(parts @ parts.swapaxes(1, 2), sound.peaks, sound.heard)
         states = [self._state]
-        if len(heard):
+        if steps:
+            products, peaks, heard = steps
             clipped = (peaks >= _FULL_SCALE).sum(axis=(1, 3))
             for frames, listened, votes in zip(
                 clipped, heard.max(axis=1), _votes(products), strict=True
@@ -83,14 +82,14 @@ def _votes(products: Array) -> Array:
     Only a sound that varies can speak for a copy: steady tones and silence are alike anywhere.
     """
     total: Floats = products.sum(axis=1, dtype=np.float64)
-    ticks = np.einsum("stpp->stp", products)
-    power = np.einsum("spp->sp", total)
+    ticks = products.diagonal(axis1=2, axis2=3)
+    power = total.diagonal(axis1=1, axis2=2)
     alike = np.abs(total) / np.sqrt(power[:, None] * power[..., None] + 1e-60)
     varies = ticks.max(axis=1) > 4 * ticks.min(axis=1)
     audible = power > _ROUNDING
     same = (alike > _SAME) & varies[:, None] & varies[..., None]
-    same &= ~np.eye(power.shape[1], dtype=bool)
+    np.einsum("spp->sp", same)[:] = False
     unrelated = (alike < _UNRELATED) & audible[:, None] & audible[..., None]
     in_sound = unrelated & (varies[:, None] | varies[..., None])
-    votes: Array = same[:, None] - _AGAINST * np.stack([unrelated, in_sound], axis=1)
+    votes: Array = same[:, None] - _AGAINST * np.array([unrelated, in_sound]).swapaxes(0, 1)
     return votes

@@ -9,7 +9,8 @@ from srr.hearing.ticks import Array, decibels
 _STEPS = 25
 _GAIN_SHARE = 0.8
 """How much of a difference between two floors is put down to the microphones' gains."""
-_USUAL_FLOOR = 1e-9
+_UNKNOWN = np.array([SILENCE, 1e-9])[:, None, None]
+"""Until it is known, there is no noise and the gain is that of a usual floor."""
 
 
 class Floor:
@@ -24,7 +25,7 @@ class Floor:
         Digital silence says that there is no noise, but nothing about the gain. A microphone that
         says nothing keeps its floor.
         """
-        telling = np.stack([heard, live], axis=2)[..., None]
+        telling = np.array([heard, live]).transpose(1, 2, 0, 3)[..., None]
         valleys = np.where(telling, bands[:, :, None], np.inf).min(axis=1)
         floors = [self._floor]
         for valley, told, anyone in zip(
@@ -35,9 +36,16 @@ class Floor:
                 self._floor = self._quietest.min(axis=0)
                 self._count += 1
             floors.append(self._floor)
-        noise, floor = np.array(floors).swapaxes(0, 1)
-        gain = _GAIN_SHARE * mean_level(np.where(floor < np.inf, floor, _USUAL_FLOOR))
-        return np.where(noise < np.inf, noise, SILENCE), gain
+        return _noise_and_gain(floors)
+
+    def now(self) -> tuple[Floats, Floats]:
+        return _noise_and_gain([self._floor])
+
+
+def _noise_and_gain(floors: list[Floats]) -> tuple[Floats, Floats]:
+    both = np.array(floors)
+    noise, floor = np.where(both < np.inf, both, _UNKNOWN).swapaxes(0, 1)
+    return noise, _GAIN_SHARE * mean_level(floor)
 
 
 def mean_level(bands: Floats) -> Floats:

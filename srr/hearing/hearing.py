@@ -62,7 +62,7 @@ class Hearing:
         if not len(self._mics):
             return np.full(self._people, np.nan), self._speaking.copy()
         latest, mic = self._recent[-_METER_TICKS:], self._mics[-1]
-        level = latest["level"].max(axis=0).clip(min=_METER_FLOOR)
+        level = latest["level"].max(axis=0, initial=_METER_FLOOR)
         speaking = (self._speaking | speech.unmistakable(latest)) & (mic <= Mic.CLIPPING.value)
         return np.where(mic == Mic.UNHEARD.value, np.nan, level), speaking
 
@@ -75,11 +75,12 @@ class Hearing:
         unheard = np.isnan(sound.peaks).swapaxes(1, 2)
         mics = np.where(unheard, np.int8(Mic.UNHEARD), state[:, None]).reshape(-1, self._people)
 
-        cues = np.concatenate([self._recent, cues], dtype=cues.dtype, casting="no")
+        # As plain bytes: numpy would join the records field by field, and far more slowly.
+        cues = np.concatenate([self._recent.view(np.uint8), cues.view(np.uint8)]).view(cues.dtype)
         mics = np.concatenate([self._mics, mics])
         ticks = max(len(cues) - PAST - AHEAD, 0)
         count = ticks * FRAMES_PER_TICK
-        self._recent, self._mics = cues[ticks:].copy(), mics[count:]
+        self._recent, self._mics = cues[ticks:], mics[count:]
         frames = Frames.silent(count, self._people)
         frames.mic[:] = mics[:count]
         if ticks:

@@ -13,6 +13,7 @@ BINS = 128
 CANDIDATES = 3
 
 _LAGS = np.arange(RATE // HIGHEST - 1, RATE // LOWEST + 2)
+_NEIGHBOURS = np.arange(3)[:, None, None]
 _FLATTENING = 0.6
 """The exponent on power."""
 _HERTZ = HERTZ[:BINS]
@@ -43,14 +44,13 @@ def candidates(correlation: Samples) -> tuple[Array, Array]:
     before, middle, after = correlation[:, :-2], correlation[:, 1:-1], correlation[:, 2:]
     score = (middle + _RANKING) * ((middle > before) & (middle >= after))
     rows = np.arange(len(score))
-    best = np.empty((CANDIDATES, len(score)), np.intp)
-    found = np.empty(best.shape, bool)
+    best = np.empty((len(score), CANDIDATES), np.intp)
     for rank in range(CANDIDATES):
-        best[rank] = score.argmax(axis=1)
-        found[rank] = score[rows, best[rank]] > 0
-        score[rows, best[rank]] = 0
-    around = (best + rows * correlation.shape[1]).T + np.arange(3)[:, None, None]
+        best[:, rank] = peak = score.argmax(axis=1)
+        score[rows, peak] = -1
+    around = best + rows[:, None] * correlation.shape[1] + _NEIGHBOURS
     left, top, right = correlation.take(around).astype(np.float64)
-    shift = (0.5 * (right - left) / np.maximum(2 * top - left - right, 1e-9)).clip(-0.5, 0.5)
-    strength = (top + 0.25 * (right - left) * shift) * found.T
-    return np.log2(RATE / (best.T + _LAGS[1] + shift)), strength
+    found = (top > left) & (top >= right)
+    slope = right - left
+    shift = 0.5 * slope * found / np.maximum(2 * top - left - right, 1e-30)
+    return np.log2(RATE / (best + shift + _LAGS[1])), (top + 0.25 * slope * shift) * found

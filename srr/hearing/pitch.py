@@ -14,12 +14,12 @@ _HIGHER_BONUS = 0.14
 _UNUSUAL_COST = 0.5
 # Octaves:
 _USUAL_RANGE = 0.6
-_GLIDE, _JUMP = 0.05, 0.2
+_GLIDE, _JUMP = 0.1, 0.2
 """From one tick to the next."""
 # Strengths:
-_WEAKEST, _RUN, _RUN_END = 0.3, 0.52, 0.55
-# dB:
-_FAINTEST, _OVER_LEAK = -28.0, 5.0
+_WEAKEST, _RUN, _RUN_END = 0.22, 0.47, 0.55
+_OVER_LEAK = 5.0
+"""dB."""
 
 
 def track(cues: Array) -> Floats:
@@ -29,7 +29,7 @@ def track(cues: Array) -> Floats:
     strength -= _UNUSUAL_COST * unusual
     merit = np.where(strength > 0, strength + _HIGHER_BONUS * (pitch - np.log2(150)), 0)
     chosen = _best_paths(merit, pitch).argmax(axis=0), np.arange(len(cues))
-    theirs = (cues["level"] > cues["voice"] + _FAINTEST) & (cues["over_leak"] > _OVER_LEAK)
+    theirs = cues["over_leak"] > _OVER_LEAK
     best = pitch[chosen]
     return np.exp2(_in_frames(np.where(_in_a_run(best, strength[chosen] * theirs), best, np.nan)))
 

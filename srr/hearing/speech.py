@@ -67,7 +67,7 @@ def inputs(cues: Array, wanted: Bools) -> Samples:
     """A row for each wanted tick. `wanted` leaves out the context, as `speech` does."""
     running = _features(cues).cumsum(axis=0, dtype=np.int32)
     people = wanted.shape[1]
-    rows = np.flatnonzero(wanted)[:, None] + (PAST - 1 + SPANS) * people
+    rows = wanted.ravel().nonzero()[0][:, None] + (PAST - 1 + SPANS) * people
     edges = running.reshape(-1, running.shape[2]).take(rows, axis=0)
     sums: Samples = (edges[:, 1:] - edges[:, :-1]).astype(np.float32)
     return sums.reshape(len(rows), sums.shape[1] * sums.shape[2])
@@ -78,7 +78,7 @@ def _features(cues: Array) -> Array:
     own = decibels(np.add.reduceat(cues["own"], _MERGED_BANDS, axis=2))
     own += 42 - cues["voice"][..., None]
     strength, pitch = cues["strength"][..., 0], cues["pitch"][..., 0]
-    clear = (strength - 0.5).clip(0, 0.5)
+    clear = (strength - 0.5).clip(0.0, 0.5)
     steady = np.zeros(strength.shape)
     steady[1:] = np.minimum(clear[1:], clear[:-1]) * (np.abs(pitch[1:] - pitch[:-1]) < 0.15)
     others = [
@@ -93,8 +93,8 @@ def _features(cues: Array) -> Array:
         30.0 * cues["vad"],
         30.0 * np.isnan(cues["usual_pitch"]),
     ]
-    features = np.concatenate([own, np.stack(others, axis=2)], axis=2)
-    whole: Array = features.clip(0, 50).astype(np.int32)
+    features = np.concatenate([own, np.array(others).transpose(1, 2, 0)], axis=2)
+    whole: Array = features.clip(0.0, 50.0).astype(np.int32)
     return whole
 
 

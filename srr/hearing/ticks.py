@@ -26,12 +26,15 @@ class Steps:
     def add(self, *arrays: Array) -> tuple[Array, list[Array]]:
         """For each new tick, how many steps these ticks completed before it; and those steps.
 
-        Each array of (ticks, ...) comes back as (steps, ticks, ...).
+        Each array of (ticks, ...) comes back as (steps, ticks, ...), unless no step is whole.
         """
         count = len(arrays[0])
         if self._waiting:
             arrays = tuple(map(np.concatenate, zip(self._waiting, arrays, strict=True)))
         total = len(arrays[0])
+        if total < TICKS_PER_STEP:
+            self._waiting = list(arrays)
+            return np.zeros(count, int), []
         whole = total - total % TICKS_PER_STEP
         self._waiting = [array[whole:].copy() for array in arrays] if whole < total else []
         steps = [array[:whole].reshape(-1, TICKS_PER_STEP, *array.shape[1:]) for array in arrays]
@@ -52,14 +55,11 @@ class Context:
 
 def widen(flags: Array, *, before: int, after: int) -> Array:
     """True from so many ticks before each true tick until so many after it."""
-    wide = np.zeros((len(flags) + before, *flags.shape[1:]), bool)
-    wide[: len(flags)] = flags
-    reach = 1
-    while reach <= before + after:
-        shift = min(reach, before + after + 1 - reach)
-        wide[shift:] |= wide[:-shift]
-        reach += shift
-    return wide[before:]
+    width = before + after + 1
+    counts = np.zeros((len(flags) + width, *flags.shape[1:]), np.int32)
+    counts[after + 1 : len(counts) - before] = flags
+    counts = counts.cumsum(axis=0, dtype=np.int32)
+    return counts[width:] > counts[:-width]
 
 
 def decibels(power: Array) -> Array:

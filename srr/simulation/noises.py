@@ -21,12 +21,23 @@ def inhalation(rng: np.random.Generator) -> Floats:
     return _swell(np.fft.irfft(noise * (resonance + 0.05)), rng, gusts=1.0)
 
 
+def rustle(rng: np.random.Generator) -> Floats:
+    """A sniff, a sigh or cloth on the microphone: noise in a band of any height and width."""
+    noise, hertz = _white(rng.uniform(0.2, 1.2), rng)
+    low = 50 * 2 ** rng.uniform(0, 4)
+    high, order = low * 2 ** rng.uniform(1, 4), rng.uniform(1, 4)
+    band = hertz**order / (hertz**order + low**order) / (1 + (hertz / high) ** order)
+    return _swell(np.fft.irfft(noise * band), rng, gusts=rng.uniform(0, 3))
+
+
 def knock(rng: np.random.Generator) -> Floats:
-    """A click, and the few modes that it sets ringing."""
-    seconds = np.arange(SAMPLE_RATE // 4) / SAMPLE_RATE
-    modes, lives = rng.uniform(70, 900, (4, 1)), rng.uniform(0.005, 0.04, (4, 1))
+    """From a dull thud to a sharp click, and the few modes that it sets ringing."""
+    seconds = np.arange(round(rng.uniform(0.15, 0.4) * SAMPLE_RATE)) / SAMPLE_RATE
+    shape = (int(rng.integers(1, 5)), 1)
+    modes, lives = 60 * 2 ** rng.uniform(0, 4, shape), 0.005 * 2 ** rng.uniform(0, 4.3, shape)
     ring = (np.sin(2 * np.pi * modes * seconds) * np.exp(-seconds / lives)).sum(axis=0)
-    sound: Floats = ring + 2 * rng.standard_normal(len(seconds)) * np.exp(-seconds / 0.004)
+    click = rng.standard_normal(len(seconds)) * np.exp(-seconds / rng.uniform(0.002, 0.03))
+    sound: Floats = ring + 10 ** rng.uniform(-2, 1) * click
     return sound / float(sound[: SAMPLE_RATE // 30].std())
 
 

@@ -123,9 +123,9 @@ class Microphones:
 
     def _breath(self, person: int, *, inward: bool) -> Floats:
         level = float(self._breathiness[person, 0]) * 10 ** (self._rng.normal(0, 4) / 20)
-        return (
-            level / 5 * noises.inhalation(self._rng) if inward else level * noises.puff(self._rng)
-        )
+        if inward:
+            return level / 5 * noises.inhalation(self._rng)
+        return level * (noises.puff if self._rng.random() < 0.6 else noises.rustle)(self._rng)
 
     def _knock(self, count: int) -> None:
         rng, people = self._rng, len(self._ahead)
@@ -160,7 +160,7 @@ def _path(room: Room, rng: np.random.Generator, *, own: bool) -> Floats:
     delay = 0 if own else int(rng.uniform(0.002, 0.007) * SAMPLE_RATE)
     path: Floats = rng.standard_normal(_TAPS) * 10 ** (-3 * seconds / room.reverberation)
     path[: delay + 40] = 0
-    leak, diffuse = 10 ** (-rng.uniform(*room.leakage) / 10), rng.uniform(0.3, 0.8)
+    leak, diffuse = 10 ** (-rng.uniform(*room.leakage) / 10), rng.uniform(0.2, 0.8)
     path *= np.sqrt(leak * diffuse / (path @ path))
     path[delay] = 1 if own else np.sqrt(leak * (1 - diffuse))
     return path

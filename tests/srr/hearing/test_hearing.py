@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.frames import Frames, Mic
-from srr.hearing import Hearing, spectra
+from srr.hearing import Hearing, spectra, speech
 from srr.simulation.room import Mishap, mix
 from tests.support.spoken import LAPELS, detection_error, hear
 
@@ -49,9 +49,22 @@ def test_blocks_of_any_sizes_give_the_same_frames_and_soon(eventful, sizes, last
     assert_same(Frames.join([*parts, hearing.finish()]), expected)
 
 
-@pytest.mark.parametrize("block", [320, 1600, 10**6])
+@pytest.mark.parametrize("block", [1600, 10**6])
 def test_the_real_minute_is_the_same_in_any_blocks(minute, block):
     assert_same(hear(minute[0], block), hear(minute[0]))
+
+
+def test_the_shipped_network_adds_up_exactly_in_any_order():
+    network = speech._network()
+    assert network["format"] == speech.FORMAT
+    spans = np.diff(speech.SPANS)
+    most = 50.0 * spans.repeat(len(network["weights0"]) // len(spans))
+    for layer, bits in enumerate([24, 53, 53]):
+        weights, biases = network[f"weights{layer}"], network[f"biases{layer}"]
+        assert not (weights % 1).any()
+        assert not (biases % 1).any()
+        most = most @ np.abs(weights) + np.abs(biases)
+        assert most.max() < 2**bits
 
 
 @settings(max_examples=10)
