@@ -25,6 +25,8 @@ CUES = np.dtype(
     ],
     align=True,
 )
+EVEN_ECHO = 15.0
+"""`echoed` when the other microphone is just as loud. Each dB more adds 1."""
 
 _RING_DOWN = 10**-0.25
 """Of power, in a tick: a room with a reverberation time of half a second."""
@@ -97,7 +99,7 @@ def _echoed(cues: Array, level: Floats) -> Floats:
     pitch = np.where(cues["strength"][..., 0] > 0.5, cues["pitch"][..., 0], np.nan)
     same = np.abs(pitch[..., None] - pitch[:, None]) < 0.03
     np.einsum("tpp->tp", same)[:] = False
-    echoed: Floats = ((level[:, None] - level[..., None] + 15) * same).max(axis=2)
+    echoed: Floats = ((level[:, None] - level[..., None] + EVEN_ECHO) * same).max(axis=2)
     return echoed
 
 

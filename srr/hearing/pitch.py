@@ -3,6 +3,7 @@
 import numpy as np
 
 from srr.frames import Bools, Floats
+from srr.hearing.cues import EVEN_ECHO
 from srr.hearing.ticks import Array
 
 _HORIZON = 3
@@ -17,7 +18,10 @@ _USUAL_RANGE = 0.6
 _GLIDE, _JUMP = 0.1, 0.2
 """From one tick to the next."""
 # Strengths:
+_HALVED_COST = 0.35
 _WEAKEST, _RUN, _RUN_END = 0.22, 0.47, 0.55
+_NEARLY = 0.93
+"""A share of a strength."""
 _OVER_LEAK = 5.0
 """dB."""
 
@@ -26,12 +30,19 @@ def track(cues: Array) -> Floats:
     """Hz or NaN, for both frames of one person's ticks. Seven at either end are not final."""
     pitch, strength = cues["pitch"].T.copy(), cues["strength"].T.copy()
     unusual = np.fmax(np.abs(pitch - cues["usual_pitch"]) - _USUAL_RANGE, 0)
-    strength -= _UNUSUAL_COST * unusual
+    strength -= _UNUSUAL_COST * unusual + _HALVED_COST * _halved(pitch, strength)
     merit = np.where(strength > 0, strength + _HIGHER_BONUS * (pitch - np.log2(150)), 0)
     chosen = _best_paths(merit, pitch).argmax(axis=0), np.arange(len(cues))
-    theirs = cues["over_leak"] > _OVER_LEAK
+    theirs = (cues["over_leak"] > _OVER_LEAK) & (cues["echoed"] < EVEN_ECHO)
     best = pitch[chosen]
     return np.exp2(_in_frames(np.where(_in_a_run(best, strength[chosen] * theirs), best, np.nan)))
+
+
+def _halved(pitch: Floats, strength: Floats) -> Bools:
+    """The candidates that have another, nearly as strong, an octave above them."""
+    octave = np.abs(pitch[:, None] - pitch - 1) < 0.04
+    halved: Bools = (octave & (strength[:, None] > _NEARLY * strength)).max(axis=0)
+    return halved
 
 
 def _in_frames(pitch: Floats) -> Floats:

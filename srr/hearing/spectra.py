@@ -20,6 +20,8 @@ _HOP = SAMPLES_PER_TICK // 2
 WINDOW = np.hanning(2 * _HOP + 2)[1:-1]
 # Scaled so that a spectrum sums to the mean square of the samples.
 _TAPER = (WINDOW * np.sqrt(2 / (WINDOW @ WINDOW))).astype(np.float32)
+_OFFSET = (np.fft.rfft(WINDOW, SIZE)[:48] / WINDOW.sum()).astype(np.complex64)
+"""The spectrum of a constant offset, which cheap converters add, as far up as it matters."""
 _FAINTEST, _LOUDEST = 1e-7, 1e6
 
 
@@ -75,6 +77,7 @@ def _measure(audio: Samples, count: int) -> Sound:
     np.multiply(halves[:-1], _TAPER[:_HOP], out=windows[..., :_HOP])
     np.multiply(halves[1:], _TAPER[_HOP:], out=windows[..., _HOP : 2 * _HOP])
     spectrum = np.fft.rfft(windows, norm="ortho")  # unscaled, it would work in float64
+    spectrum[..., : len(_OFFSET)] -= spectrum[..., :1] * _OFFSET
     power = np.square(spectrum.real)
     power += np.square(spectrum.imag)
     return Sound(

@@ -12,7 +12,7 @@ from importlib.resources import files
 import numpy as np
 
 from srr.frames import Bools, Samples
-from srr.hearing.cues import CUES
+from srr.hearing.cues import CUES, EVEN_ECHO
 from srr.hearing.ticks import Array, decibels, widen
 
 PAST, AHEAD = 32, 7
@@ -53,7 +53,7 @@ def unmistakable(cues: Array) -> Bools:
     """For each person, whether two of these ticks in a row hold a clear voice of their own."""
     level, pitch = cues["level"], cues["pitch"][..., 0]
     clear = cues["vad"] & (cues["strength"][..., 0] > 0.65) & (cues["over_leak"] > 9)
-    clear &= (level > cues["voice"] - 18) & (cues["echoed"] < 8)
+    clear &= (level > cues["voice"] - 18) & (cues["echoed"] < EVEN_ECHO / 2)
     held = (level[1:] > level[:-1] - 2) & (np.abs(pitch[1:] - pitch[:-1]) < 0.15)
     sure: Bools = (clear[1:] & clear[:-1] & held).max(axis=0)
     return sure

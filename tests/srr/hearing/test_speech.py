@@ -34,8 +34,10 @@ def test_the_real_minute(minute):
 
 
 def test_someone_who_breathes_into_the_microphone_is_not_a_talker(minute):
-    seconds = bridged(hear(minute[0]).speech).sum(axis=0) / 100
-    assert 0.7 < seconds[2] < 2
+    speech = bridged(hear(minute[0]).speech)
+    seconds = speech.sum(axis=0) / 100
+    assert seconds[2] < 1.5
+    assert [speech[start:end, 2].any() for start, end in spans(minute[1][:, 2])] == [True, True]
     assert (seconds[[0, 1, 3]] > 12).all()
 
 
