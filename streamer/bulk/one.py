@@ -14,7 +14,7 @@ from streamer.sources.opening import open_source
 def analyse_one(sources: Sequence[str], settings: Settings, out: Path | None, *, yes: bool) -> None:
     if out:
         check_free(out)  # before anything is unpacked or downloaded
-    source = open_source(sources, settings, yes=yes)
+    source = open_source(sources, settings, yes=yes, patient=True)
     with progress_bar(source.title) as show:
         folder = batch.analyse(source, settings, out, lambda done: show(done, source.duration))
     summary = summarise(folder)

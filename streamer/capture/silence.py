@@ -7,7 +7,7 @@ import numpy as np
 
 from srr.clock import SAMPLE_RATE
 from srr.events import Notice
-from srr.frames import Samples
+from srr.frames import Bools, Samples
 from streamer.capture import notices
 
 _DEAD_AFTER = 3 * SAMPLE_RATE
@@ -47,12 +47,12 @@ class DeadChannels:
         yield np.where(dead, np.float32(np.nan), block) if dead.any() else block
 
 
-def without_unused(blocks: Iterable[Samples]) -> Iterator[Samples]:
-    """For a recording that cannot be read ahead: a channel is not heard until its first signal.
+def without_unused(blocks: Iterable[Samples], unused: Bools) -> Iterator[Samples]:
+    """A recording's channel that may be unused is not heard until its first signal.
 
     After that its zeros are silence, as an editor or a call leaves them.
     """
-    position, unused = 0, np.ones(1, bool)
+    position = 0
     for block in blocks:
         if len(block) and unused.any():
             so_far = np.logical_and.accumulate(block == 0) & unused

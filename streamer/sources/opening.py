@@ -11,12 +11,14 @@ from streamer.settings import Settings
 from streamer.sources.source import Source
 
 
-def open_source(sources: Sequence[str], settings: Settings, *, yes: bool = False) -> Source:
-    """One meeting, checked. `yes` allows a large download without asking."""
+def open_source(
+    sources: Sequence[str], settings: Settings, *, yes: bool = False, patient: bool = False
+) -> Source:
+    """One meeting, checked. `yes` allows a large download, and `patient` a pipe to read ahead."""
     if list(sources) == ["-"]:
         from streamer.sources.pipe import PipeSource
 
-        return PipeSource(settings)
+        return PipeSource(settings, patient=patient)
     for source in sources:
         if re.match(r"[a-z][a-z0-9+]+://", source, re.IGNORECASE):
             raise InputError(f"{source} is an address. Download it, and give the file.")

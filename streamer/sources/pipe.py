@@ -19,6 +19,7 @@ from streamer.capture.lag import Lag
 from streamer.capture.settings import CaptureSettings
 from streamer.capture.silence import DeadChannels, without_unused
 from streamer.settings import Settings
+from streamer.sources.ahead import surveyed
 from streamer.sources.decoding import Decoder
 from streamer.sources.source import Block, Gap, Source
 
@@ -28,9 +29,14 @@ _BACKLOG = 10 * SAMPLE_RATE
 
 
 class PipeSource(Source):
-    """`live` says that the audio is being recorded now, so that it must keep up with the clock."""
+    """`live` says that the audio is being recorded now, so that it must keep up with the clock.
 
-    def __init__(self, settings: Settings, *, live: bool = False, descriptor: int = 0) -> None:
+    `patient` says that nobody is watching, so that it may read ahead.
+    """
+
+    def __init__(
+        self, settings: Settings, *, live: bool = False, patient: bool = False, descriptor: int = 0
+    ) -> None:
         if os.isatty(descriptor):
             raise InputError(
                 "- reads audio from a pipe, and there is none. Put a program in front, as in "
@@ -39,10 +45,15 @@ class PipeSource(Source):
         self.title, self.mode = ("Live meeting", "live") if live else ("Piped audio", "replay")
         self._inflow = _Inflow(_Pipe(descriptor, closefd=False), settings.capture)
         self.participants = lettered(self._inflow.people)
+        self._patient, self._chosen = patient, settings.capture.channels
 
     def blocks(self, seconds: float) -> Iterator[Block]:
         pieces = self._inflow.pieces(seconds)
-        return self._on_the_clock(pieces) if self.mode == "live" else without_unused(pieces)
+        if self.mode == "live":
+            return self._on_the_clock(pieces)
+        if self._patient:
+            return surveyed(pieces, _NAME, self.participants, self._chosen)
+        return without_unused(pieces, np.ones(len(self.participants), bool))
 
     def _on_the_clock(self, pieces: Iterator[Samples]) -> Iterator[Block]:
         people = [person.id for person in self.participants]

@@ -10,6 +10,7 @@ from srr.analysis.people import check_count, lettered
 from srr.clock import SAMPLE_RATE
 from srr.corpus.text import natural
 from srr.errors import InputError, SettingsError
+from srr.events import Notice, Participant
 from srr.settings import MAX_PEOPLE
 from streamer.settings import MAX_NAME, Settings
 from streamer.sources.files import naming
@@ -54,8 +55,7 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
         raise _one_voice(f"{where} {cause}", left_out)
     everything = Strand(track, tuple(range(len(channels))), tuple(channels))
     found = _listen([everything], where, left_out, prove_silence=True)
-    unused = {column: "digitally silent" for column, on in enumerate(found.sounding) if not on}
-    unused |= {} if chosen else dict.fromkeys(found.mixes, MIX)
+    unused = unused_columns(found, chosen=bool(chosen))
     if len(channels) > MAX_PEOPLE:  # an interface with more inputs than there are letters
         for column, reason in unused.items():
             left_out.add(f"channel {channels[column] + 1}", reason)
@@ -68,11 +68,24 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
     people = lettered(len(channels))
     used = tuple(column for column in range(len(channels)) if column not in unused)
     notices = [notice(str(left_out))] if str(left_out) else []
-    for column, reason in sorted(unused.items()):
-        message = f"Channel {channels[column] + 1} is {reason}, so it is left out as unused."
-        notices.append(notice(message, [people[column].id]))
+    notices += unused_notices(unused, [channel + 1 for channel in channels], people)
     strand = Strand(track, used, tuple(channels[column] for column in used))
     return Recording(track.item.name.stem[:MAX_NAME], people, [strand], notices)
+
+
+def unused_columns(found: Survey, *, chosen: bool) -> dict[int, str]:
+    """The columns that are nobody's, and why. One that the user chose is never called a mix."""
+    silent = {column: "digitally silent" for column, on in enumerate(found.sounding) if not on}
+    return silent | ({} if chosen else dict.fromkeys(found.mixes, MIX))
+
+
+def unused_notices(
+    unused: dict[int, str], numbers: Sequence[int], people: Sequence[Participant]
+) -> list[Notice]:
+    return [
+        notice(f"Channel {numbers[i]} is {reason}, so it is left out as unused.", [people[i].id])
+        for i, reason in sorted(unused.items())
+    ]
 
 
 def _by_track(
@@ -118,17 +131,21 @@ def _listen(strands: list[Strand], where: str, left_out: LeftOut, prove_silence:
     width = sum(len(strand.columns) for strand in strands)
     with closing(Braid(strands, width)) as braid:
         found = survey(braid.blocks(4 * SAMPLE_RATE), width, prove_silence=prove_silence)
+    check_voices(found, where, "channel" if prove_silence else "track", left_out)
+    return found
+
+
+def check_voices(found: Survey, where: str, kind: str, left_out: LeftOut) -> None:
+    """Refuse audio that holds no conversation."""
     if not found.sounding.any():
         raise InputError(
             f"{where} holds nothing but digital silence. Check the recorder's inputs, and its "
             "permission to use the microphones."
         )
-    kind = "channel" if prove_silence else "track"
     if found.sounding.sum() == 1:
         raise _one_voice(f"{where} has sound on one {kind} only", left_out)
     if found.one_signal:
         raise _one_voice(f"{where} has the same signal on every {kind}, so it is mono", left_out)
-    return found
 
 
 def _one_voice(cause: str, left_out: LeftOut) -> InputError:

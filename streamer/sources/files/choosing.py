@@ -199,7 +199,7 @@ def _by_content(files: dict[Item, list[AudioTrack]], where: str, left_out: LeftO
     if len(wide) == 1 and len(items) - 1 == voices:
         return left_out.sift(items, "all the tracks in one file", wide.__contains__)
     raise InputError(
-        f"{wide[0].shown} has a whole meeting's channels, and {where} holds other recordings too. "
+        f"{where} holds several recordings, and {wide[0].shown} has a whole meeting's channels. "
         f"Give that file alone, or each meeting as a SOURCE to `srr analyse --each`."
     )
 

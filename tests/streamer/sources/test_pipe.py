@@ -14,6 +14,7 @@ import soundfile
 from srr.errors import InputError, SettingsError
 from srr.events import Notice
 from streamer.settings import load_settings
+from streamer.sources import ahead
 from streamer.sources.pipe import PipeSource
 from streamer.sources.source import Gap
 from tests.support.needs import need
@@ -49,8 +50,9 @@ class Pipe:
 
         threading.Thread(target=write, daemon=True).start()
 
-    def source(self, live=False, **capture):
-        source = PipeSource(load_settings(capture=capture), live=live, descriptor=self.reading)
+    def source(self, live=False, patient=False, **capture):
+        settings = load_settings(capture=capture)
+        source = PipeSource(settings, live=live, patient=patient, descriptor=self.reading)
         return self._stack.enter_context(closing(source))
 
 
@@ -152,6 +154,42 @@ def test_in_a_recorded_pipe_zeros_are_silence_once_the_channel_has_been_used(pip
     pipe.write(raw([200, 0, 0, 500], 5) + raw([0, 300, 0, 500], 5), end=True)
     samples = np.concatenate(list(pipe.source(**RAW).blocks(seconds)))
     assert np.isnan(samples).sum(axis=0).tolist() == [0, 2 * 16_000, 7 * 16_000, 0]
+
+
+@pytest.mark.parametrize("seconds", [0.07, 10])
+def test_at_full_speed_a_late_speaker_is_silent_as_in_a_file(pipe, seconds):
+    pipe.write(raw([200, 0, 0, 500], 5) + raw([0, 300, 0, 500], 5), end=True)
+    notice, *blocks = pipe.source(patient=True, **RAW).blocks(seconds)
+    assert (notice.participants, notice.message[:29]) == (["C"], "Channel 3 is digitally silent")
+    samples = np.concatenate(blocks)
+    assert np.isnan(samples).sum(axis=0).tolist() == [0, 0, 10 * 16_000, 0]
+    assert pitches_in(samples[5 * 16_000 :, [1, 3]]) == [300, 500]
+
+
+def test_at_full_speed_a_mix_is_nobody(pipe):
+    voices = tones([200, 300, 400], 2, 16_000)
+    pipe.write(wav(np.column_stack([voices, voices.mean(axis=1)]), 16_000), end=True)
+    notice, *blocks = pipe.source(patient=True).blocks(1)
+    assert "Channel 4 is a mix" in notice.message
+    assert np.isnan(np.concatenate(blocks)).mean(axis=0).tolist() == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("pitches", "message"),
+    [([200] * 4, "so it is mono"), ([0, 200, 0, 0], "one channel only"), ([0] * 4, "silence")],
+)
+def test_at_full_speed_a_pipe_with_no_conversation_is_refused(pipe, pitches, message):
+    pipe.write(raw(pitches, 2), end=True)
+    with pytest.raises(InputError, match=f"The pipe .*{message}"):
+        whole(pipe.source(patient=True, **RAW))
+
+
+def test_reading_ahead_is_bounded_and_loses_nothing(pipe, monkeypatch):
+    monkeypatch.setattr(ahead, "MOST_BYTES", 100_000)
+    pipe.write(raw([200, 0, 400, 500], 5) + raw(PITCHES, 1), end=True)
+    samples = whole(pipe.source(patient=True, **RAW))
+    assert len(samples) == 6 * 16_000
+    assert np.isnan(samples).sum(axis=0).tolist() == pytest.approx([0, 2 * 16_000, 0, 0], abs=2)
 
 
 def test_the_clock_runs_on_while_a_live_pipe_stalls(pipe):
