@@ -1,10 +1,12 @@
 """report.html and the comparison, as `srr` writes them, opened offline in Chromium."""
 
 import csv
+import json
 import re
 import shutil
 import subprocess
 from collections import Counter
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
@@ -163,3 +165,36 @@ def test_sixteen_people_fit_a_phone(browser, tmp_path):
     with offline(browser, tmp_path / "out/report.html", viewport=PHONE) as page:
         assert len(rows(page, "Talk")) == 16
         assert overflow(page) <= 0
+
+
+def test_monologues_count_to_the_very_end(browser, tmp_path):
+    said = [("A", 0, 8), ("B", 9, 0.5), ("A", 11, 4), ("B", 16, 9), ("B", 28, 5), ("C", 34, 4)]
+    lines = (f"SPEAKER m 1 {at} {length} <NA> <NA> {who} <NA> <NA>\n" for who, at, length in said)
+    (tmp_path / "m.rttm").write_text("".join(lines))
+    srr("analyse", tmp_path / "m.rttm", "--out", tmp_path / "out")
+    with offline(browser, tmp_path / "out/report.html") as page:
+        assert [seconds(row[4]) for row in rows(page, "Talk")] == [15, 17, 4]
+
+
+def test_monologues_are_those_of_the_analysis(browser, meeting):
+    events = map(json.loads, (meeting / "events.jsonl").read_bytes().splitlines())
+    *_, last = (event for event in events if event["type"] == "roles")
+    longest = [person["talk"]["longest_monologue"] for person in last["people"]]
+    with offline(browser, meeting / "report.html") as page:
+        assert [seconds(row[4]) for row in rows(page, "Talk")] == pytest.approx(longest, abs=0.51)
+
+
+@pytest.mark.parametrize("people", [9, 12, 16])
+def test_names_on_the_map_cover_no_seat_or_name(browser, tmp_path, people):
+    names = ",".join(f"Person {number}" for number in range(people))
+    rttm = write_rttm(tmp_path / "big.rttm", discussion(people, 400))
+    srr("analyse", rttm, "--out", tmp_path / "out", "--names", names)
+    with offline(browser, tmp_path / "out/report.html") as page:
+        expect(page.locator(".map-picture .name")).to_have_count(people)
+        boxes = page.locator(".map-picture :is(circle, .name)").evaluate_all(
+            "all => all.map(one => one.getBoundingClientRect().toJSON())"
+        )
+    for a, b in combinations(boxes, 2):
+        across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+        assert min(across, down) < 4

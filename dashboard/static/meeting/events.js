@@ -66,6 +66,7 @@
  * @property {string} participant
  * @property {number} start
  * @property {number} end
+ * @property {number | null} floor_from
  * @property {string | null} after
  * @property {boolean} overlap
  *

@@ -42,6 +42,8 @@ export class Person {
   /** @type {Notice | undefined} The latest change in their microphone's state. */
   microphone;
   overlaps = 0;
+  /** Seconds, in turns that have ended. */
+  longestMonologue = 0;
 
   /** @param {Participant} participant */
   constructor({ id, name, formal_role }) {

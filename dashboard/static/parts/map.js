@@ -113,21 +113,23 @@ function draw(meeting, t, links, most) {
     }),
   );
   const viewBox = `${-WIDTH / 2} ${-height / 2} ${WIDTH} ${height}`;
-  const labels = seats.map((seat, i) => set(nameOf(people[i]), labelPlace(seat, height)));
+  const labels = seats.map((seat, i) => set(nameOf(people[i]), labelPlace(seat, height, crowded)));
   return [svg("svg", { viewBox }, ...arrows, ...counts, ...discs), ...labels];
 }
 
 /**
- * Where a name stands: just outside its seat.
+ * Where a name stands: just outside its seat, and in a crowd clear of the next seat too.
  * @param {Seat} seat
  * @param {number} height
+ * @param {boolean} crowded
  */
-function labelPlace(seat, height) {
+function labelPlace(seat, height, crowded) {
   const level = Math.abs(seat.x) > 20;
   const gap = seat.radius + 6;
-  const x = seat.x + (level ? Math.sign(seat.x) * gap : 0);
-  const y = seat.y + (level ? 0 : Math.sign(seat.y) * (gap + 6));
   const side = level ? Math.sign(seat.x) : 0;
+  const far = Math.hypot(seat.x, seat.y);
+  const x = seat.x + gap * (crowded ? seat.x / far : side);
+  const y = seat.y + (gap + 6) * (crowded || !level ? seat.y / far : 0);
   return { "--x": 0.5 + x / WIDTH, "--y": 0.5 + y / height, "--side": side };
 }
 

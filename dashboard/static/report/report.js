@@ -105,7 +105,10 @@ function talk() {
     "Overlaps started",
   ];
   const rows = people.map((person) => {
-    const longest = person.estimates.at(-1)?.talk.longest_monologue;
+    const longest = Math.max(
+      person.longestMonologue,
+      person.estimates.at(-1)?.talk.longest_monologue ?? 0, // a killed meeting loses its open turns
+    );
     return [
       nameOf(person),
       shareBar(shareOfTalk(meeting, person)),
