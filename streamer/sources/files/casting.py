@@ -33,7 +33,8 @@ def open_recording(paths: Sequence[Path], settings: Settings) -> Recording:
         if len(tracks) == 1:
             recording = _by_channel(tracks[0], settings, left_out)
         else:
-            recording = _by_track(tracks, _title(paths, tracks), where, settings, left_out)
+            title, tracks = _title(paths, tracks), _in_order(tracks, paths, settings)
+            recording = _by_track(tracks, title, where, settings, left_out)
         recording.cleanup = cleanup.pop_all()
     return recording
 
@@ -91,10 +92,6 @@ def unused_notices(
 def _by_track(
     tracks: list[AudioTrack], title: str, where: str, settings: Settings, left_out: LeftOut
 ) -> Recording:
-    by_name = sorted(tracks, key=_file_order)
-    # Lists of names and offsets follow files that were typed in an order of their own.
-    has_lists = settings.names or settings.offsets or settings.formal_roles
-    tracks = tracks if has_lists and not _is_from_wildcard(tracks) else by_name
     chosen = settings.capture.channels
     tracks = [tracks[i] for i in _picked(chosen, len(tracks), f"{where} has {len(tracks)} tracks")]
     if len(tracks) < 2:
@@ -167,11 +164,22 @@ def _file_order(track: AudioTrack) -> tuple[object, ...]:
     return natural(name.stem), natural(str(name)), track.index
 
 
-def _is_from_wildcard(tracks: list[AudioTrack]) -> bool:
-    """Whether the files are in a shell's order, in which 10 comes before 2."""
+def _in_order(
+    tracks: list[AudioTrack], paths: Sequence[Path], settings: Settings
+) -> list[AudioTrack]:
+    """As typed, if lists of names, offsets or channels go with the files; or else by name."""
+    lists = settings.names, settings.offsets, settings.formal_roles, settings.capture.channels
     names = [str(track.item.name) for track in tracks]
+    if any(lists) and len(paths) > 1 and not _is_from_wildcard(names):
+        return tracks
+    return sorted(tracks, key=_file_order)
+
+
+def _is_from_wildcard(names: list[str]) -> bool:
+    """Whether a shell has put 10 before 2. Any other order may have been typed."""
+    plain = sorted(names, key=str.casefold)
     collated = sorted(names, key=lambda name: re.sub(r"[\W_]", "", name.casefold()))
-    return names in (sorted(names), sorted(names, key=str.casefold), collated)
+    return plain != sorted(names, key=natural) and names in (sorted(names), plain, collated)
 
 
 def _names(tracks: list[AudioTrack]) -> list[str]:

@@ -168,6 +168,23 @@ def test_names_and_offsets_follow_files_typed_in_an_order_of_their_own(tmp_path)
     assert starts("p1", "p10", "p2") == {"Ap1": 0, "Bp2": 1, "Cp10": 2}  # from *.wav
 
 
+@pytest.mark.parametrize(
+    "typed", [("a/zed.wav", "b/ana.wav"), ("Sam.wav", "guest.wav"), ("Jo B.wav", "Jo.wav")]
+)
+def test_names_follow_typed_files_that_happen_to_be_in_a_shells_order(tmp_path, typed):
+    lay_out(tmp_path, {name: column for column, name in enumerate(typed)})
+    with opened(*(tmp_path / name for name in typed), names="First,Second") as source:
+        assert likeness(played(source)[0], SAID[:, :2]).min() > 0.99
+
+
+def test_channels_count_files_as_typed_and_a_folders_by_name(tmp_path):
+    lay_out(tmp_path, {"Zed.wav": 0, "ana.wav": 1, "Ben.wav": 2})
+    typed = [tmp_path / f"{name}.wav" for name in ("Zed", "ana", "Ben")]
+    for paths, names in (typed, ["Zed", "ana"]), ([tmp_path], ["ana", "Ben"]):
+        with opened(*paths, channels="1,2") as source:
+            assert [person.name for person in source.participants] == names
+
+
 def test_a_multichannel_file_among_strays_is_the_meeting(tmp_path):
     lay_out(tmp_path, {"mix.wav": 5, "camera.mp4": 6, "notes.txt": None})
     save(tmp_path / "take1.wav", SAID[:, :4])
