@@ -47,9 +47,12 @@ def as_given(paths: Sequence[Path]) -> Recording:
 
 
 def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Recording:
-    where, chosen = track.item.shown, settings.capture.channels
+    where = track.item.shown
+    chosen: Sequence[int] = settings.capture.channels
     if any(settings.offsets):
         raise SettingsError(f"{where} is one file, and offsets align several. Remove the offsets.")
+    if settings.capture.device and len(chosen) == track.channels and _is_kept(track):
+        chosen = range(1, track.channels + 1)  # the room's wiring was undone as it was stored
     channels = _picked(chosen, track.channels, f"{where} has {track.channels} channels")
     if len(channels) < 2:
         cause = "is mono" if track.channels == 1 else "has one channel chosen"
@@ -72,6 +75,12 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
     notices += unused_notices(unused, [channel + 1 for channel in channels], people)
     strand = Strand(track, used, tuple(channels[column] for column in used))
     return Recording(track.item.name.stem[:MAX_NAME], people, [strand], notices)
+
+
+def _is_kept(track: AudioTrack) -> bool:
+    """Whether srr stored this audio, with the people in order."""
+    path = track.item.origin
+    return path.name == "audio.wav" and path.with_name("events.jsonl").exists()
 
 
 def unused_columns(found: Survey, *, chosen: bool) -> dict[int, str]:

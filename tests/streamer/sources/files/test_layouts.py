@@ -3,7 +3,7 @@
 import struct
 import tempfile
 import zipfile
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -12,7 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srr.errors import InputError
+from streamer.settings import load_settings
 from streamer.sources.files import archive, listing, naming
+from streamer.sources.opening import open_source
 from tests.support.recordings import likeness, opened, played, save, save_tracks, voices, zipped
 
 SAID = voices(12, 1)
@@ -183,6 +185,14 @@ def test_channels_count_files_as_typed_and_a_folders_by_name(tmp_path):
     for paths, names in (typed, ["Zed", "ana"]), ([tmp_path], ["ana", "Ben"]):
         with opened(*paths, channels="1,2") as source:
             assert [person.name for person in source.participants] == names
+
+
+def test_a_rooms_wiring_applies_to_its_recorder_but_not_again_to_kept_audio(tmp_path):
+    room = load_settings(capture={"device": "desk", "channels": "3,1,2"})
+    (tmp_path / "events.jsonl").touch()
+    for name, order in ("take1.wav", [2, 0, 1]), ("audio.wav", [0, 1, 2]):
+        with closing(open_source([str(save(tmp_path / name, SAID[:, :3]))], room)) as source:
+            assert likeness(played(source)[0], SAID[:, order]).min() > 0.99
 
 
 def test_a_multichannel_file_among_strays_is_the_meeting(tmp_path):
