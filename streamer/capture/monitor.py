@@ -84,6 +84,7 @@ class Monitor:
 
     def close(self) -> None:
         self._rig.close()
+        self._thread.join()  # soxr complains at exit of a resampler that a thread still holds
 
     def _run(self) -> None:
         hearing = Hearing(len(self.seats))

@@ -2,7 +2,9 @@
 
 import io
 import os
+import select
 import stat
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
@@ -78,9 +80,13 @@ class PipeSource(Source):
 class _Pipe(io.FileIO):
     """Unbuffered, so that a read returns what has come, and holds no lock when srr exits."""
 
-    gave_something = False
+    gave_something = abandoned = False
 
     def read(self, size: int | None = -1, /) -> bytes:
+        # On Windows, select takes only sockets.
+        while sys.platform != "win32" and not select.select([self], [], [], _LONGEST_WAIT)[0]:
+            if self.abandoned:
+                return b""
         data = super().read(size)
         self.gave_something |= bool(data)
         return data
@@ -93,6 +99,7 @@ class _Inflow:
     """Decodes in a thread, so that nothing else ever waits on the program that writes."""
 
     def __init__(self, pipe: _Pipe, settings: CaptureSettings) -> None:
+        self._pipe = pipe
         self.people = 0
         self.waiting = 0
         """Samples that are decoded and not yet taken."""
@@ -101,7 +108,8 @@ class _Inflow:
         self._ended = self._closed = False
         self._failure: Exception | None = None
         self._changed = threading.Condition()
-        threading.Thread(target=self._run, args=[pipe, settings], name="pipe", daemon=True).start()
+        self._thread = threading.Thread(target=self._run, args=[pipe, settings], daemon=True)
+        self._thread.start()
         with self._changed:
             # In short waits, or Windows would not deliver Ctrl-C.
             while not self._changed.wait_for(self._is_ready, _LONGEST_WAIT):
@@ -127,8 +135,10 @@ class _Inflow:
 
     def close(self) -> None:
         with self._changed:
-            self._closed = True
+            self._closed = self._pipe.abandoned = True
             self._changed.notify_all()
+        # soxr complains at exit of a resampler that a thread still holds.
+        self._thread.join(3 * _LONGEST_WAIT)
 
     def _is_ready(self) -> bool:
         return self.waiting >= self._wanted or self._ended or self._closed

@@ -65,7 +65,9 @@ def test_the_list_and_the_levels(room):
     listed = srr().stdout
     assert re.search(r"^Desk \[b\]4 +virtual +48 kHz$", listed, re.MULTILINE)
     assert "dB" not in listed
-    levels = srr("--device", "desk", "--seconds", "2").stdout
+    result = srr("--device", "desk", "--seconds", "2")
+    assert result.stderr == ""
+    levels = result.stdout
     assert re.search(
         r"1 .* -2[23] dB *\n +2 .* -4[23] dB *\n +3 .* no signal\n +4 .* clipping", levels
     )
@@ -140,6 +142,7 @@ def test_the_check_finds_everyone_and_what_is_wrong(room, tmp_path, data):
         user.answer("try again?", "n")
         user.sees("srr live --config new.yaml")
         assert user.process.wait(60) == 0
+        assert user.output.rstrip().endswith("new.yaml")
     settings = load_settings(tmp_path / "new.yaml")
     assert settings.names == ["Ana", "Zoë", "Ben", "Chen"]
     assert (settings.capture.device, settings.capture.channels) == (["desk"], [3, 1, 5, 4])

@@ -17,7 +17,7 @@ from streamer.settings import load_settings
 from streamer.sources import ahead
 from streamer.sources.pipe import PipeSource
 from streamer.sources.source import Gap
-from tests.support.needs import need
+from tests.support.needs import SRR, need
 from tests.support.virtual_room import pitches_in, tones
 
 PITCHES = [200, 300, 400, 500]
@@ -109,6 +109,16 @@ def test_a_pipe_that_will_not_do_says_why(pipe, data, capture, message):
     pipe.write(data, end=True)
     with pytest.raises(InputError, match=message):
         pipe.source(**capture)
+
+
+@pytest.mark.parametrize("seconds", [2, 30], ids=["stalled writer", "waiting writer"])
+def test_stopping_in_mid_pipe_prints_the_reason_alone(pipe, tmp_path, seconds):
+    pipe.write(wav(tones(PITCHES, seconds), claimed=0xFFFF_FFFF))
+    command = [*SRR, "analyse", "-", "--names", "Ana,Ben", "--out", tmp_path / "out"]
+    result = subprocess.run(command, stdin=pipe.reading, capture_output=True)
+    os.close(pipe.reading)  # or the writer would wait for ever
+    [line] = result.stderr.splitlines()
+    assert b"4 people and 2 names" in line
 
 
 def test_a_terminal_is_no_pipe():
