@@ -198,3 +198,11 @@ def test_names_on_the_map_cover_no_seat_or_name(browser, tmp_path, people):
         across = min(a["right"], b["right"]) - max(a["left"], b["left"])
         down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
         assert min(across, down) < 4
+
+
+def test_a_long_name_stays_inside_the_map_on_a_phone(browser, tmp_path):
+    rttm = write_rttm(tmp_path / "two.rttm", discussion(2, 100))
+    srr("analyse", rttm, "--out", tmp_path / "out", "--names", "Maximiliane von Hohenzollern,Bo")
+    with offline(browser, tmp_path / "out/report.html", viewport=PHONE) as page:
+        panel = page.get_by_role("region", name="after whom").bounding_box()
+        assert page.locator(".map-picture .name").first.bounding_box()["x"] > panel["x"] + 4
