@@ -7,6 +7,8 @@ ES2002d, ES2002d_179_212, 179,   212, B,           Gatekeeper
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from unicodedata import normalize
@@ -22,14 +24,14 @@ _LAYOUT = "Give six columns: meeting, clip, start, end, participant, role."
 _SEPARATORS = ",;\t| "
 _SAMPLE = 200  # rows that show the separator and the columns
 _NEEDED = ("start", "end", "participant", "role")
-# The words by which a header names each column. The first column that fits wins.
+# The words by which a header names each column, the surest first.
 _HEADINGS = {
-    "start": "start|begin|from",
-    "end": r"end|stop|\bto\b",
-    "role": "role|label",
-    "clip": "clip",
-    "meeting": "meeting",
-    "participant": "participant|speaker|person|agent|name|who",
+    "start": ("start", "starting", "starttime", "begin", "from"),
+    "end": ("end", "ending", "endtime", "stop", "to"),
+    "role": ("role", "socialrole", "label"),
+    "clip": ("clip", "clipid"),
+    "meeting": ("meeting", "meetingid"),
+    "participant": ("participant", "participantid", "speaker", "person", "agent", "who", "name"),
 }
 _Columns = dict[str, int]
 
@@ -47,16 +49,16 @@ def read_labels(path: str | Path) -> dict[str, list[Label]]:
     for number, line in filled:
         cells = _split(line, separator)
         if not any(NUMBER.fullmatch(cell) or cell.lower() in LABELLED_ROLES for cell in cells):
-            if (named := _header(cells)) or not (found and any(cells)):
+            with _at(path, number):
+                named = _header(cells)
+            if named or not (found and any(cells)):
                 columns = named or columns
                 continue  # a header, a title or an empty row
         elif not found and sum(map(bool, cells)) < 3:
             continue  # a title with a number in it
         row = {name: cells[at] if at < len(cells) else "" for name, at in columns.items()}
-        try:
+        with _at(path, number):
             label = _label(row)
-        except ValueError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
         meeting = row.get("meeting") or meeting  # an empty cell stands for the one above
         meeting = spellings.setdefault(meeting.casefold(), meeting)
         key = (meeting, label.start, label.end, label.participant.casefold())
@@ -72,6 +74,14 @@ def read_labels(path: str | Path) -> dict[str, list[Label]]:
     for key in sorted(found):
         meetings.setdefault(key[0], []).append(found[key][0])
     return meetings
+
+
+@contextmanager
+def _at(path: Path, line: int) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(f"{path}, line {line}: {error}") from None
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -101,11 +111,23 @@ def _layout(lines: list[str]) -> tuple[str, _Columns]:
 
 def _header(cells: list[str]) -> _Columns | None:
     """Where each column is, if this row names those that a label needs."""
-    columns: _Columns = {}
+    fits: dict[str, list[tuple[int, int, int]]] = {}
     for at, cell in enumerate(cells):
-        if names := [name for name, words in _HEADINGS.items() if re.search(words, cell.lower())]:
-            columns.setdefault(names[0], at)
-    return columns if set(_NEEDED) <= set(columns) else None
+        words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower())
+        for name, known in _HEADINGS.items():
+            if ranks := [rank for rank, word in enumerate(known) if word in words]:
+                fits.setdefault(name, []).append((ranks[0], len(words), at))
+                break
+    if not set(_NEEDED) <= set(fits):
+        return None
+    for name in _NEEDED:
+        best, *rest = sorted(fits[name])
+        if rest and rest[0][:2] == best[:2]:
+            raise ValueError(
+                f"both {cells[best[2]][:40]!r} and {cells[rest[0][2]][:40]!r} could be the "
+                f"{name}. Head the right column {name!r}, and no other."
+            )
+    return {name: min(found)[2] for name, found in fits.items()}
 
 
 def _label(row: dict[str, str]) -> Label:

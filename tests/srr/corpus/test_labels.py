@@ -133,3 +133,17 @@ def test_any_damage_gives_sound_labels_or_a_clear_error(read, damage):
         return
     for label in (label for labels in meetings.values() for label in labels):
         assert label.participant and label.role in LABELLED_ROLES and 0 <= label.start < label.end
+
+
+@pytest.mark.parametrize("extra", ["annotator name", "file name", "gender", "attendee count"])
+def test_another_column_is_not_taken_for_a_needed_one(tmp_path, extra):
+    path = tmp_path / "m.csv"
+    path.write_text(f"{extra},start,end,speaker,role\nx,0,20,A,Supporter\n")
+    assert read_labels(path) == {"m": [Label("A", 0, 20, "supporter")]}
+
+
+def test_two_columns_that_fit_alike_are_refused(tmp_path):
+    path = tmp_path / "m.csv"
+    path.write_text("start,end,file name,first name,role\n0,20,x,A,Supporter\n")
+    with pytest.raises(InputError, match="line 1: both 'file name' and 'first name'"):
+        read_labels(path)
