@@ -12,10 +12,10 @@ from contextlib import closing
 import numpy as np
 import psutil
 
+from streamer.blocks import Gap
 from streamer.capture import reader
 from streamer.settings import load_settings
 from streamer.sources.device import DeviceSource
-from streamer.sources.source import Gap
 from tests.support import clocks
 from tests.support.virtual_room import open_room, tones
 

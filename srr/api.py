@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from srr.analysis.analyser import Analyser, Update
 from srr.analysis.people import lettered
 from srr.clock import SAMPLE_RATE
+from srr.corpus.rttm import timeline_of
 from srr.errors import InputError, SettingsError
 from srr.events import End, Participant
 from srr.frames import Frames, Samples
@@ -49,7 +50,9 @@ def analyse_timeline(
     formal_roles: Sequence[str | None] = (),
     **settings: Any,
 ) -> Iterator[Update | End]:
-    """The events of a timeline, or of (speaker, start, end) in seconds with speakers sorted.
+    """The events of a timeline, or of (speaker, start, end) in seconds.
+
+    Speakers are in natural order: s2 comes before s10.
 
     `settings` are those of `AnalysisSettings`.
     """
@@ -61,8 +64,7 @@ def analyse_timeline(
                     f"{span.speaker} speaks from {span.start} to {span.end}. Give (speaker, start, "
                     f"end) in seconds, within {MAX_HOURS} hours."
                 )
-        speakers = sorted({span.speaker for span in spans})
-        speech = Timeline(speakers, spans, max((span.end for span in spans), default=0))
+        speech = timeline_of(spans)
     people = [Participant(speaker, speaker) for speaker in speech.speakers]
     return _events(_analyser(people, formal_roles, settings), speech.frames())
 

@@ -8,10 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from srr.clock import SAMPLE_RATE
+
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Samples = NDArray[np.float32]
 """Audio at 16 kHz, shaped (samples, people), with full scale at 1. NaN is audio not heard."""
+
+
+def unheard(samples: int, people: int) -> Iterator[Samples]:
+    """So many samples in which nobody is heard, ten seconds at a time."""
+    for left in range(samples, 0, -10 * SAMPLE_RATE):
+        yield np.full((min(left, 10 * SAMPLE_RATE), people), np.nan, np.float32)
 
 
 class Mic(IntEnum):

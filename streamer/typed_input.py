@@ -166,7 +166,9 @@ def _items(typed: _Typed, name: str) -> list[_Typed]:
         one_line = len(items) == 1 and isinstance(items[0].value, str) and ";" in items[0].value
         return _items(items[0], name) if one_line else items
     separator = next((mark for mark in ";\t" if mark in typed.value), ",")
-    text = typed.value.strip().removesuffix(separator)
+    text = typed.value.strip()
+    if name != "formal_roles":  # where the last may well be unknown
+        text = text.removesuffix(separator)
     parts = [text] if name == "device" else text.split(separator) if text else []
     return [_Typed(part, typed.where) for part in parts]
 

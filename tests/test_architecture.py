@@ -3,6 +3,8 @@
 import ast
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -36,6 +38,16 @@ def test_imports_run_one_way(folder, forbidden):
     assert found
     prefixes = tuple(f"{name}." for name in forbidden)
     assert [(path, name) for path, name in found if f"{name}.".startswith(prefixes)] == []
+
+
+@pytest.mark.parametrize("top", ["srr", "streamer"])
+def test_no_two_packages_need_each_other(top):
+    needs = defaultdict(set)
+    for path, name in imports(top):
+        mine, theirs = path.relative_to(ROOT).parts[1], name.split(".")
+        if theirs[0] == top and theirs[1:2] != [mine] and (ROOT / top / mine).is_dir():
+            needs[mine].update(theirs[1:2])
+    assert len(list(TopologicalSorter(needs).static_order())) > 5  # raises on a cycle
 
 
 def loaded_by(*arguments):

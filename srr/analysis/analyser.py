@@ -13,7 +13,7 @@ from srr.analysis.recall import frames_of, prosody_of
 from srr.analysis.updates import roles_event
 from srr.clock import SAMPLES_PER_FRAME, to_frames, to_seconds
 from srr.errors import InputError
-from srr.frames import Frames, Mic, Samples
+from srr.frames import Frames, Mic, Samples, unheard
 from srr.roles.files import load_model
 from srr.roles.model import Cast, RoleModel
 from srr.settings import AnalysisSettings
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from srr.hearing import Hearing
 
 Update = events.Turn | events.Roles | events.Notice
-_MINUTE = to_frames(60)
 
 
 class Analyser:
@@ -78,10 +77,8 @@ class Analyser:
 
     def skip(self, samples: int) -> Iterator[Update]:
         """Run the clock on through a stretch in which nobody was heard."""
-        while samples > 0:
-            count = min(samples, _MINUTE * SAMPLES_PER_FRAME)
-            samples -= count
-            yield from self.feed(np.full((count, self._people), np.nan, np.float32))
+        for piece in unheard(samples, self._people):
+            yield from self.feed(piece)
 
     def calibrate(self, samples: Samples) -> None:
         """Learn the room from a sound check before the meeting. None of its talk counts."""
@@ -130,10 +127,10 @@ class Analyser:
         return [*last, *self._catch_up(), events.End(t=self.now)]
 
     def _hear(self, samples: Samples) -> Frames:
-        if samples.ndim != 2 or samples.shape[1] != self._people:
+        if samples.ndim != 2 or samples.shape[1] != self._people or samples.dtype.kind != "f":
             raise InputError(
-                f"The samples are shaped {samples.shape}. Give (samples, {self._people}): "
-                "one column for each person."
+                f"The samples are {samples.dtype} shaped {samples.shape}. Give floats within ±1 "
+                f"shaped (samples, {self._people}): one column for each person."
             )
         if self._hearing is None:
             from srr.hearing import Hearing  # a timeline never needs it

@@ -31,11 +31,15 @@ def lettered(people: int, names: Sequence[str] = ()) -> list[Participant]:
 
 
 def find(participants: Sequence[Participant], who: str) -> int:
-    """The index of the person with this id or name, in any letter case."""
+    """The index of the person with this name or, if nobody has that name, this id.
+
+    Names come first because they are what people see. Letter case counts only where it must.
+    """
     typed = who.strip().casefold()
     for found in (
-        [i for i, person in enumerate(participants) if person.id == who],
+        [i for i, person in enumerate(participants) if person.name == who],
         [i for i, person in enumerate(participants) if person.name.casefold() == typed],
+        [i for i, person in enumerate(participants) if person.id == who],
         [i for i, person in enumerate(participants) if person.id.casefold() == typed],
     ):
         if len(found) == 1:

@@ -7,7 +7,7 @@ import numpy as np
 
 from srr import events
 from srr.analysis.microphones import MIC_OF_CODE
-from srr.clock import to_frames
+from srr.clock import to_frames, to_seconds
 from srr.frames import Floats, Frames, Mic
 from srr.turns.prosody import MEASURES
 from srr.turns.timeline import Span, Timeline
@@ -18,7 +18,9 @@ def frames_of(record: Sequence[events.Event], ids: Sequence[str]) -> Iterator[Fr
     speech = [Span(e.participant, e.start, e.end) for e in record if isinstance(e, events.Turn)]
     changes = deque(e for e in record if isinstance(e, events.Notice) and e.code in MIC_OF_CODE)
     mic, first = np.full(len(ids), Mic.HEARD, np.int8), 0
-    for frames in Timeline(ids, speech, max((e.t for e in record), default=0.0)).frames():
+    # A microphone's notice is about the frame that starts at its `t`.
+    end = max([0.0, *(e.t for e in record), *(e.t + to_seconds(1) for e in changes)])
+    for frames in Timeline(ids, speech, end).frames():
         frames.mic[:] = mic
         while changes and to_frames(changes[0].t) < first + len(frames):
             change = changes.popleft()

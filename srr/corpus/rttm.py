@@ -37,7 +37,7 @@ def read_rttm(path: str | Path) -> dict[str, Timeline]:
         raise InputError(
             f"{path} has no SPEAKER lines, so it says nothing of who speaks. {_LAYOUT}"
         )
-    return {meeting: _timeline(meetings[meeting]) for meeting in sorted(meetings, key=natural)}
+    return {meeting: timeline_of(meetings[meeting]) for meeting in sorted(meetings, key=natural)}
 
 
 def _segment(fields: list[str]) -> tuple[str, Span]:
@@ -66,7 +66,7 @@ def _is_title(fields: list[str]) -> bool:
     return not has_times and "<NA>" not in "".join(fields).upper()
 
 
-def _timeline(speech: list[Span]) -> Timeline:
+def timeline_of(speech: list[Span]) -> Timeline:
     speakers = sorted({span.speaker for span in speech}, key=natural)
     speech.sort(key=lambda span: (span.start, span.end, span.speaker))
-    return Timeline(speakers, speech, max(span.end for span in speech))
+    return Timeline(speakers, speech, max((span.end for span in speech), default=0))

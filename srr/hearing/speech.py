@@ -109,4 +109,5 @@ def _run(network: Mapping[str, Array], rows: Samples) -> Array:
 @cache
 def _network() -> Mapping[str, Array]:
     with NETWORK.open("rb") as file, np.load(file) as arrays:
+        assert arrays["format"] == FORMAT, "the detector's network does not fit this code"
         return dict(arrays)

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 from srr.events import ROLES, ModelInfo
-from srr.frames import Floats
+from srr.frames import Bools, Floats
 from srr.turns.window import Window
 
 NEUTRAL = ROLES.index("neutral")
@@ -44,10 +45,13 @@ class RoleModel(Protocol):
 
 def judge(model: RoleModel, window: Window, cast: Cast) -> Estimate:
     """The model's estimate, under the rule that whoever was silent throughout is Neutral."""
-    estimate = model.estimate(window, cast)
-    p, evidence = estimate.p.copy(), list(estimate.evidence)
-    for person, spoke in enumerate(window.spoke):
-        if not spoke:
-            p[person] = [role == NEUTRAL for role in range(len(ROLES))]
-            evidence[person] = ["Has been listening without speaking"]
-    return Estimate(p, evidence)
+    estimate, spoke = model.estimate(window, cast), window.spoke
+    evidence = [
+        reasons if speaker else ["Has been listening without speaking"]
+        for reasons, speaker in zip(estimate.evidence, spoke, strict=True)
+    ]
+    return Estimate(silent_are_neutral(estimate.p, spoke), evidence)
+
+
+def silent_are_neutral(p: Floats, spoke: Bools) -> Floats:
+    return np.where(spoke[..., None], p, np.eye(len(ROLES))[NEUTRAL])

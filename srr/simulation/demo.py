@@ -1,6 +1,8 @@
 """The demo: twelve minutes of four synthetic voices, in a simulated room."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+
+import numpy as np
 
 from srr.clock import SAMPLE_RATE
 from srr.events import ROLES
@@ -38,8 +40,9 @@ def headsets() -> Iterator[Samples]:
     return map(microphones.feed, perform(SCRIPT, VOICES, DURATION, seed=SEED, block=3))
 
 
-def together(start: float, seconds: float) -> Samples:
-    """The voices as one channel."""
+def together(start: float, seconds: float, without: Collection[int] = ()) -> Samples:
+    """All but these people's voices, as one channel."""
     first, last = (round(min(t, DURATION) * SAMPLE_RATE) for t in (start, start + seconds))
-    voices: Samples = stretch(SCRIPT, VOICES, first, last, seed=SEED).sum(axis=1)
+    dry = stretch(SCRIPT, VOICES, first, last, seed=SEED)
+    voices: Samples = np.delete(dry, list(without), axis=1).sum(axis=1)
     return voices

@@ -10,9 +10,10 @@ import numpy as np
 from srr.clock import to_frames
 from srr.frames import Floats, Frames
 from srr.turns.history import History
-from srr.turns.prosody import Usual, measure
+from srr.turns.prosody import measure
 from srr.turns.tape import Tape
 from srr.turns.turn import MAX_PAUSE, Turn
+from srr.turns.usual import Usual
 from srr.turns.window import Window
 
 RECENT = to_frames(300)

@@ -1,4 +1,4 @@
-"""A turn's prosodic measures, and their running normalisation for each speaker."""
+"""A turn's prosodic measures."""
 
 import math
 
@@ -19,8 +19,8 @@ MEASURES = (
     "energy_sd",
     "speech_rate",
 )
-MIN_TURNS = 3
-"""Fewer turns do not tell what is usual for a speaker."""
+CUES = {"f0": "pitch", "energy": "loudness", "speech": "speech rate"}
+"""In plain words, what the measures with each first word are about."""
 
 
 def measure(frames: Frames, person: int) -> Floats:
@@ -43,25 +43,3 @@ def _mean_and_sd(values: Floats) -> tuple[float, float]:
     mean = float(values.sum()) / len(values)
     deviation = values - mean
     return mean, math.sqrt(deviation @ deviation / len(values))
-
-
-class Usual:
-    """One speaker's mean and spread of each measure over their turns so far (Welford's method)."""
-
-    def __init__(self) -> None:
-        self._count, self._mean, self._squares = np.zeros((3, len(MEASURES)))
-
-    def learn(self, prosody: Floats) -> None:
-        known = ~np.isnan(prosody)
-        self._count += known
-        step = np.where(known, prosody - self._mean, 0.0)
-        move = step / np.maximum(self._count, 1)
-        self._mean += move
-        self._squares += step * (step - move)
-
-    def z(self, prosody: Floats) -> Floats:
-        """Standard deviations from this speaker's mean; NaN until that is known."""
-        known = (self._count >= MIN_TURNS) & (self._squares > 1e-9)
-        variance = np.where(known, self._squares, np.nan) / np.maximum(self._count, 1)
-        z: Floats = (prosody - self._mean) / np.sqrt(variance)
-        return z

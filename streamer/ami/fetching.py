@@ -165,7 +165,7 @@ def _amount(size: int) -> str:
 
 def _check_wav(name: str, file: Path) -> None:
     """AMI publishes no checksums of its audio, and some of its headers have wrong lengths."""
-    from streamer.sources import wav
+    from streamer import wav
 
     with file.open("rb") as content:
         extent = wav.measure(content)

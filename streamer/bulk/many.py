@@ -15,8 +15,8 @@ import joblib
 from srr.errors import InputError, SrrError
 from streamer.bulk.summary import summarise
 from streamer.meeting import batch
-from streamer.meeting.folder import check_free
 from streamer.progress import progress_bar
+from streamer.record.folder import check_free
 from streamer.settings import Settings
 from streamer.sources.opening import ami_id, open_source, rttm_of
 from streamer.sources.timeline import meetings_in

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from streamer.bulk.summary import summarise
 from streamer.meeting import batch
-from streamer.meeting.folder import check_free
 from streamer.progress import progress_bar
+from streamer.record.folder import check_free
 from streamer.settings import Settings
 from streamer.sources.opening import open_source
 

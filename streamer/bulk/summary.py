@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from srr.events import Notice, Roles, Turn
-from streamer.meeting.record import read_record
+from streamer.record.reading import read_record
 from streamer.text import printable
 
 _WORTH_SAYING = ("source", "trained_on")

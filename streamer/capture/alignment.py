@@ -19,7 +19,7 @@ import soxr
 
 from srr.clock import SAMPLE_RATE
 from srr.frames import Samples
-from streamer.sources.source import Gap
+from streamer.blocks import Gap
 
 _STEP = 0.02
 """Seconds of lateness that are too many to be drift."""

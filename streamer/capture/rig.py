@@ -7,12 +7,12 @@ from contextlib import suppress
 from srr.errors import DeviceError
 from srr.events import Notice
 from srr.frames import Samples
+from streamer.blocks import Gap
 from streamer.capture import notices, reader
 from streamer.capture.alignment import Aligner, Lane
 from streamer.capture.inputs import model, returned
 from streamer.capture.stream import Stream
 from streamer.capture.wiring import Seat
-from streamer.sources.source import Gap
 
 _STALLED_SECONDS = 3.0
 _LOSS_NOTICE_SECONDS = 10.0

@@ -38,7 +38,7 @@ def fetch(
     """Download the annotations, and chosen meetings' audio. Run it again to carry on."""
     from srr.errors import InputError
     from streamer.ami import fetching
-    from streamer.ami.matching import as_id
+    from streamer.sources.matching import as_id
 
     meetings = [id for typed in ids or () for id in typed.replace(",", " ").split()]
     if wrong := [id for id in meetings if not as_id(id)]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from streamer.cli import devices, options
+from streamer.cli import options
 
 app = typer.Typer()
 
@@ -22,47 +22,25 @@ def analyse(
         int | None, Option(min=1, metavar="N", help="Meetings at a time (one for each core).")
     ] = None,
     config: options.Config = None,
+    title: options.Title = None,
     names: options.Names = None,
     chair: options.Chair = None,
     formal_roles: options.FormalRoles = None,
     exclude: options.Exclude = None,
-    channels: devices.Channels = None,
+    channels: options.Channels = None,
     offsets: options.Offsets = None,
     model: options.Model = None,
     hop: options.Hop = None,
     window: options.Window = None,
     roles: options.Roles = None,
-    keep_audio: Annotated[
-        bool | None, Option("--keep-audio", help="Store the audio too, for the report to play.")
-    ] = None,
-    raw_rate: devices.RawRate = None,
-    raw_channels: devices.RawChannels = None,
-    raw_encoding: devices.RawEncoding = None,
+    keep_audio: options.KeepAudio = None,
+    raw_rate: options.RawRate = None,
+    raw_channels: options.RawChannels = None,
+    raw_encoding: options.RawEncoding = None,
     yes: options.Yes = False,
 ) -> None:
     """Analyse recordings at full speed, and write their tables and reports."""
-    from streamer.capture.settings import from_options
-    from streamer.settings import load_settings
-
-    settings = load_settings(
-        config,
-        names=names,
-        chair=chair,
-        formal_roles=formal_roles,
-        exclude=exclude,
-        offsets=offsets,
-        model=model,
-        hop=hop,
-        window=window,
-        roles=roles,
-        keep_audio=keep_audio,
-        capture=from_options(
-            channels=channels,
-            raw_rate=raw_rate,
-            raw_channels=raw_channels,
-            raw_encoding=raw_encoding,
-        ),
-    )
+    settings = options.settings_from(**locals())
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up, as after Ctrl-C
     if each:
         from streamer.bulk.many import analyse_each

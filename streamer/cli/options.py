@@ -1,9 +1,12 @@
 """The options that several commands share. Each defaults to None: see `streamer.settings`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from streamer.settings import Settings
 
 Sources = Annotated[
     list[str],
@@ -35,3 +38,38 @@ Roles = Annotated[
     bool | None, Option("--roles/--no-roles", help="Estimate roles, or give talk statistics only.")
 ]
 Yes = Annotated[bool, Option("--yes", "-y", help="Download without asking.")]
+Device = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="An input, by part of its name. Repeat it for several headsets."),
+]
+Channels = Annotated[
+    str | None, Option(metavar="1,2,…", help="Each person's channel, counting from 1.")
+]
+RawRate = Annotated[int | None, Option(metavar="HZ", help="The rate of a pipe with no header.")]
+RawChannels = Annotated[
+    int | None, Option(metavar="N", help="The number of channels in a pipe with no header.")
+]
+RawEncoding = Annotated[
+    str | None, Option(metavar="NAME", help="Its samples: s16le (default), s24le, s32le or f32le.")
+]
+KeepAudio = Annotated[
+    bool | None, Option("--keep-audio/--no-keep-audio", help="Store the audio in the folder too.")
+]
+Title = Annotated[str | None, Option(metavar="TEXT", help="The meeting's title.")]
+
+
+def settings_from(config: Path | None, **given: Any) -> "Settings":
+    """The settings that a command's parameters make: each goes to the one of its name."""
+    from streamer.capture.settings import CaptureSettings, from_options
+    from streamer.server.settings import ServerSettings
+    from streamer.settings import Settings, load_settings
+
+    def among(fields: tuple[str, ...]) -> dict[str, Any]:
+        return {name: given[name] for name in fields if name in given}
+
+    return load_settings(
+        config,
+        **among(Settings.__struct_fields__),
+        capture=from_options(**among(CaptureSettings.__struct_fields__)),
+        server=among(ServerSettings.__struct_fields__),
+    )

@@ -26,9 +26,9 @@ def report(
     ] = None,
 ) -> None:
     """Rebuild tables and report from a record; compare several meetings."""
-    from streamer.meeting.record import read_record
     from streamer.outputs import write_outputs
     from streamer.outputs.report import write_comparison
+    from streamer.record.reading import read_record
 
     records = [read_record(folder) for folder in folders]
     for folder in folders:

@@ -1,16 +1,13 @@
 """`srr demo`, `srr live` and `srr replay`: a meeting with its page and its websocket."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from srr.errors import SettingsError
-from streamer.cli import devices, options
-
-if TYPE_CHECKING:
-    from streamer.settings import Settings
+from streamer.cli import options
 
 app = typer.Typer()
 
@@ -21,10 +18,6 @@ Host = Annotated[
 Port = Annotated[int | None, Option(metavar="N", help="The port (8765). 0 takes any free one.")]
 Browser = Annotated[bool | None, Option("--browser/--no-browser", help="Open the page.")]
 Speed = Annotated[float, Option(metavar="N", help="The multiple of real time to play at.")]
-KeepAudio = Annotated[
-    bool | None, Option("--keep-audio/--no-keep-audio", help="Store the audio in the folder too.")
-]
-Title = Annotated[str | None, Option(metavar="TEXT", help="The meeting's title.")]
 
 
 @app.command()
@@ -45,7 +38,7 @@ def demo(
     browser: Browser = None,
 ) -> None:
     """Play a simulated meeting, with no download or microphone."""
-    settings = _settings(**locals())
+    settings = options.settings_from(**locals())
     from streamer.server.session import Plan, serve_meeting
     from streamer.sources.demo import DemoSource
 
@@ -57,19 +50,19 @@ def live(
     pipe: Annotated[
         str | None, Argument(metavar="-", help="Give - to read a pipe instead of a device.")
     ] = None,
-    device: devices.Device = None,
-    channels: devices.Channels = None,
+    device: options.Device = None,
+    channels: options.Channels = None,
     lobby: Annotated[
         bool | None,
         Option("--lobby/--no-lobby", help="Begin with a sound check; start from the page."),
     ] = None,
-    keep_audio: KeepAudio = None,
+    keep_audio: options.KeepAudio = None,
     resume: Annotated[
         Path | None, Option(metavar="DIR", help="Carry on the meeting in this folder.")
     ] = None,
     out: options.Out = None,
     config: options.Config = None,
-    title: Title = None,
+    title: options.Title = None,
     names: options.Names = None,
     chair: options.Chair = None,
     formal_roles: options.FormalRoles = None,
@@ -78,15 +71,15 @@ def live(
     hop: options.Hop = None,
     window: options.Window = None,
     roles: options.Roles = None,
-    raw_rate: devices.RawRate = None,
-    raw_channels: devices.RawChannels = None,
-    raw_encoding: devices.RawEncoding = None,
+    raw_rate: options.RawRate = None,
+    raw_channels: options.RawChannels = None,
+    raw_encoding: options.RawEncoding = None,
     host: Host = None,
     port: Port = None,
     browser: Browser = None,
 ) -> None:
     """Capture a meeting from headsets, and record its events."""
-    settings = _settings(**locals())
+    settings = options.settings_from(**locals())
     if pipe not in (None, "-"):
         raise SettingsError(
             f"`srr live` takes no {pipe!r}. Choose a device with --device, give - for a pipe, "
@@ -116,46 +109,29 @@ def replay(
     speed: Speed = 1,
     out: options.Out = None,
     config: options.Config = None,
-    title: Title = None,
+    title: options.Title = None,
     names: options.Names = None,
     chair: options.Chair = None,
     formal_roles: options.FormalRoles = None,
     exclude: options.Exclude = None,
-    channels: devices.Channels = None,
+    channels: options.Channels = None,
     offsets: options.Offsets = None,
     model: options.Model = None,
     hop: options.Hop = None,
     window: options.Window = None,
     roles: options.Roles = None,
-    raw_rate: devices.RawRate = None,
-    raw_channels: devices.RawChannels = None,
-    raw_encoding: devices.RawEncoding = None,
-    keep_audio: KeepAudio = None,
+    raw_rate: options.RawRate = None,
+    raw_channels: options.RawChannels = None,
+    raw_encoding: options.RawEncoding = None,
+    keep_audio: options.KeepAudio = None,
     yes: options.Yes = False,
     host: Host = None,
     port: Port = None,
     browser: Browser = None,
 ) -> None:
     """Play a recording as a paced stream, and go on serving when it ends."""
-    settings = _settings(**locals())
+    settings = options.settings_from(**locals())
     from streamer.server.session import Plan, serve_meeting
     from streamer.sources.opening import open_source
 
     serve_meeting(Plan(out=out, speed=speed), open_source(sources, settings, yes=yes), settings)
-
-
-def _settings(config: Path | None, **given: Any) -> "Settings":
-    """The settings that a command's parameters make: each goes to the one of its name."""
-    from streamer.capture.settings import CaptureSettings, from_options
-    from streamer.server.settings import ServerSettings
-    from streamer.settings import Settings, load_settings
-
-    def among(fields: tuple[str, ...]) -> dict[str, Any]:
-        return {name: given[name] for name in fields if name in given}
-
-    return load_settings(
-        config,
-        **among(Settings.__struct_fields__),
-        capture=from_options(**among(CaptureSettings.__struct_fields__)),
-        server=among(ServerSettings.__struct_fields__),
-    )

@@ -1,1 +1,1 @@
-"""A running meeting and its folder: the one loop behind live, replay and batch."""
+"""A running meeting: the one loop behind live, replay and batch."""

@@ -20,7 +20,7 @@ def analyse(
 ) -> Path:
     """Write the meeting's whole folder, and close the source. `progress` is told the seconds done.
 
-    Nothing half-made is left if this fails.
+    Nothing half-made is left if this fails, but for the record of a pipe.
     """
     with closing(source), new_meeting(source, settings, out) as meeting:
         for block in source.blocks(BLOCK_SECONDS):

@@ -1,6 +1,5 @@
 """Carries out the host's commands."""
 
-from srr.analysis.people import find
 from streamer.meeting import commands
 from streamer.meeting.commands import Command, Refused
 from streamer.meeting.meeting import Meeting
@@ -29,10 +28,11 @@ def obey(meeting: Meeting, command: Command) -> None:
         case commands.Finish(), _:
             meeting.finish()
         case commands.Rename(who, name), _:
-            person, name = standing.participants[find(standing.participants, who)], _clean(name)
-            meeting.notify("renamed", "The name has changed.", "info", [person.id], name)
+            meeting.notify(
+                "renamed", "The name has changed.", "info", [_known(meeting, who)], _clean(name)
+            )
         case commands.Exclude(who, excluded), _:
-            meeting.exclude(meeting.ids[find(standing.participants, who)], excluded)
+            meeting.exclude(_known(meeting, who), excluded)
         case commands.Speed(speed), _:
             if meeting.live:
                 raise Refused("A live meeting goes at its own speed.")
@@ -46,6 +46,13 @@ def obey(meeting: Meeting, command: Command) -> None:
 
 def over() -> Refused:
     return Refused(_STATES["ended"])
+
+
+def _known(meeting: Meeting, id: str) -> str:
+    """Commands give ids, never names: a name can change, or be someone else's id."""
+    if id not in meeting.ids:
+        raise Refused(f"Nobody here has the id {id[:80]!r}. Choose from {', '.join(meeting.ids)}.")
+    return id
 
 
 def _clean(name: str) -> str:

@@ -11,11 +11,11 @@ from srr.analysis.analyser import Analyser
 from srr.analysis.microphones import MIC_OF_CODE
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames
 from srr.events import Event, Header, Notice, NoticeCode
-from srr.frames import Frames, Samples
-from streamer.meeting.audio import KeptAudio
-from streamer.meeting.journal import Journal
-from streamer.meeting.standing import Standing
-from streamer.sources.source import Block, Gap
+from srr.frames import Frames, Samples, unheard
+from streamer.blocks import Block, Gap
+from streamer.record.audio import KeptAudio
+from streamer.record.journal import Journal
+from streamer.record.standing import Standing
 
 LOOK_AHEAD = SAMPLE_RATE // 2
 """How far the analyser's events are behind its input, at most."""
@@ -83,8 +83,7 @@ class Meeting:
 
     def pieces(self, gap: Gap) -> Iterator[Samples]:
         """A gap, as audio that was not heard."""
-        most = 10 * SAMPLE_RATE
-        return (self._unheard(min(most, left)) for left in range(gap.samples, 0, -most))
+        return unheard(gap.samples, len(self.ids))
 
     def start(self, seconds_ago: float = 0) -> None:
         """Start a live meeting's clock. The record keeps the moment, to keep the clock true."""

@@ -12,14 +12,13 @@ from srr.analysis.analyser import Analyser
 from srr.analysis.people import find
 from srr.errors import SettingsError
 from srr.events import RECORD_FORMAT, Header, Participant, Reference, Track
-from streamer.meeting.audio import KeptAudio
-from streamer.meeting.folder import FILES, MIX, ROOM, new_folder, open_private
-from streamer.meeting.journal import Journal
 from streamer.meeting.meeting import Meeting
-from streamer.meeting.standing import Standing
+from streamer.record.audio import KeptAudio
+from streamer.record.folder import FILES, MIX, ROOM, new_folder, open_private
+from streamer.record.journal import Journal
+from streamer.record.standing import Standing
 from streamer.settings import Settings
 from streamer.sources.source import Source
-from streamer.sources.timeline import TimelineSource
 from streamer.text import printable
 
 LABELS_AN_EVENT = 1000
@@ -29,12 +28,12 @@ KEPT = ("capture", "page")
 
 @contextmanager
 def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterator[Meeting]:
-    """If the block fails, nothing is left behind: unless a live meeting has begun to be heard."""
+    """If the block fails, nothing is left behind: unless it heard what cannot be heard again."""
     live = source.mode == "live"
     people = cast(source.participants, settings)
     left_out = [people[find(people, who)].id for who in settings.exclude]
     analyser = Analyser(people, settings.analysis)
-    keep_audio = settings.keep_audio and not isinstance(source, TimelineSource)
+    keep_audio = settings.keep_audio and source.has_audio
     header = Header(
         t=0.0,
         format=RECORD_FORMAT,
@@ -45,7 +44,7 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
         participants=people,
         settings=settings.analysis,
         model=analyser.model.info if analyser.model else None,
-        audio=[Track(MIX)] if keep_audio else list(source.tracks),
+        audio=[Track(MIX)] if keep_audio else _tracks(source, left_out),
     )
     standing = Standing(people, lobby=live and settings.lobby, wall_roles=settings.page.wall_roles)
     with new_folder(out, header.title) as folder, ExitStack() as undo:
@@ -67,25 +66,37 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
             yield meeting
         finally:
             meeting.close()
-            if live and meeting.position:
+            if (live or not source.repeatable) and meeting.position:
                 undo.pop_all()
         undo.pop_all()
 
 
 def cast(people: Sequence[Participant], settings: Settings) -> list[Participant]:
     """The source's people, with the names and formal roles that the settings give them."""
-    for what, given in (("names", settings.names), ("formal roles", settings.formal_roles)):
-        if given and len(given) != len(people):
-            raise SettingsError(
-                f"There are {len(people)} people and {len(given)} {what}. Give one for each, "
-                "in order; one may be left empty."
-            )
-    names = settings.names or [""] * len(people)
-    roles = settings.formal_roles or [person.formal_role or "" for person in people]
+    names = _one_each(settings.names, len(people), "names") or [""] * len(people)
+    roles = _one_each(settings.formal_roles, len(people), "formal roles")
+    roles = roles or [person.formal_role or "" for person in people]
     return [
         Participant(person.id, printable(name) or person.name, printable(role) or None)
         for person, name, role in zip(people, names, roles, strict=True)
     ]
+
+
+def _one_each(given: list[str], people: int, what: str) -> list[str]:
+    if given and (len(given) < people or any(given[people:])):
+        raise SettingsError(
+            f"There are {people} people and {len(given)} {what}. Give one for each, in order; "
+            'write "" or nothing between two commas to skip someone.'
+        )
+    return given[:people]
+
+
+def _tracks(source: Source, left_out: Sequence[str]) -> list[Track]:
+    """The source's files that the report may play: none that holds someone who is left out."""
+    if len(source.tracks) != len(source.participants):
+        return [] if left_out else list(source.tracks)
+    owned = zip(source.participants, source.tracks, strict=True)
+    return [track for person, track in owned if person.id not in left_out]
 
 
 def _introduce(meeting: Meeting, source: Source) -> None:

@@ -12,11 +12,12 @@ from srr.clock import FRAME_RATE, SAMPLE_RATE
 from srr.errors import SrrError
 from srr.events import Levels, Notice
 from srr.frames import Frames, Samples
+from streamer.blocks import Block, Gap
 from streamer.meeting.commands import Command, Finish
 from streamer.meeting.hosting import obey, over
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.resuming import downtime
-from streamer.sources.source import Block, Gap, Source
+from streamer.sources.source import Source
 
 Piece = Samples | Frames | Notice
 

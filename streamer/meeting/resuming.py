@@ -5,24 +5,24 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from srr.analysis.analyser import Analyser
-from srr.analysis.microphones import MIC_OF_CODE
 from srr.analysis.people import find
-from srr.clock import SAMPLE_RATE, to_frames, to_seconds
+from srr.clock import SAMPLE_RATE
 from srr.errors import InputError, SettingsError
-from srr.events import End, Event, Header, Notice, Roles
+from srr.events import Event, Header, Roles
 from srr.settings import MAX_HOURS, AnalysisSettings
-from streamer.meeting.audio import KeptAudio
 from streamer.meeting.commands import Rename
-from streamer.meeting.folder import ROOM
 from streamer.meeting.hosting import obey
-from streamer.meeting.journal import Journal
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.opening import KEPT, cast
-from streamer.meeting.record import Record, read_record
-from streamer.meeting.standing import Standing
+from streamer.record.audio import KeptAudio
+from streamer.record.folder import ROOM
+from streamer.record.journal import Journal
+from streamer.record.reading import Record, read_record
+from streamer.record.standing import Standing
 from streamer.settings import Settings, load_settings
 from streamer.sources.source import Source
 
@@ -36,9 +36,15 @@ def as_before(settings: Settings, folder: Path, keep_audio: bool | None = None) 
         )
     if not (folder / ROOM).is_file():
         return settings
-    before, default = load_settings(folder / ROOM), Settings()
-    kept = [name for name in KEPT if getattr(settings, name) == getattr(default, name)]
-    return replace(settings, **{name: getattr(before, name) for name in kept})
+    before = load_settings(folder / ROOM)
+    kept = {name: _filled(getattr(settings, name), getattr(before, name)) for name in KEPT}
+    return replace(settings, **kept)
+
+
+def _filled(section: Struct, before: Struct) -> Struct:
+    """Each setting that was not given this time is as it was before."""
+    default = asdict(type(section)())
+    return replace(before, **{k: v for k, v in asdict(section).items() if v != default[k]})
 
 
 @contextmanager
@@ -60,7 +66,7 @@ def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterato
         left_out = {named[find(named, who)].id for who in settings.exclude} | standing.excluded
         analyser = _analyser(header, settings, folder)
         if not standing.lobby:
-            analyser.recall([*remembered, End(t=_heard_until(last))])
+            analyser.recall([*remembered, last] if isinstance(last, Roles) else remembered)
         remembered.clear()
 
         journal.mend(last.seq or 0)
@@ -90,11 +96,6 @@ def _live_record(folder: Path) -> Record:
             f"The meeting in {folder} was not live, so it cannot be resumed. Start a new meeting."
         )
     return record
-
-
-def _heard_until(last: Event) -> float:
-    """A microphone's notice is about the frame that starts at its `t`."""
-    return to_seconds(to_frames(last.t) + (isinstance(last, Notice) and last.code in MIC_OF_CODE))
 
 
 def _check_fit(header: Header, source: Source, settings: Settings, folder: Path) -> None:

@@ -7,9 +7,9 @@ from subprocess import DEVNULL, Popen
 from tempfile import mkdtemp
 
 from srr.errors import SrrError
-from streamer.meeting.folder import RECORD, open_private
-from streamer.meeting.journal import TAIL, Journal
 from streamer.outputs import write_outputs
+from streamer.record.folder import RECORD, open_private
+from streamer.record.journal import TAIL, Journal
 
 QUICK_RECORD = 12 * 1024 * 1024
 """The bytes of record, some ten hours of four people, whose report Ctrl-C has time to wait for."""

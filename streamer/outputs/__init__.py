@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from streamer.meeting.record import read_record
 from streamer.outputs.report import write_report
 from streamer.outputs.tables import write_tables
+from streamer.record.reading import read_record
 
 
 def write_outputs(folder: Path) -> None:

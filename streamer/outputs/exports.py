@@ -6,10 +6,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from srr.errors import InputError
-from streamer.meeting.record import Record, read_record
 from streamer.outputs.files import replacing
 from streamer.outputs.report import audio_url
 from streamer.outputs.tiers import Tier, tiers_of
+from streamer.record.reading import Record, read_record
 
 
 def export(folder: Path, to: str) -> Path:

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from dashboard.report import render_comparison, render_report
 from srr.events import Track
-from streamer.meeting.record import Record
 from streamer.outputs.files import replacing
+from streamer.record.reading import Record
 
 
 def write_report(record: Record, folder: Path) -> None:

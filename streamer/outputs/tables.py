@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from srr.events import ROLES, Event, Roles, Turn
-from streamer.meeting.record import Record
 from streamer.outputs.files import replacing
+from streamer.record.reading import Record
 
 SPREADSHEET = "utf-8-sig"
 """Excel reads accents properly only after a byte-order mark."""

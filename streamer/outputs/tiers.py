@@ -6,7 +6,7 @@ from typing import NamedTuple
 from srr.analysis.microphones import MIC_OF_CODE
 from srr.events import Notice, Roles, Turn
 from srr.frames import Mic
-from streamer.meeting.record import Record
+from streamer.record.reading import Record
 
 
 class Interval(NamedTuple):
@@ -54,10 +54,10 @@ def tiers_of(record: Record) -> tuple[list[Tier], float]:
 
     namesakes = Counter(person.name for person in record.participants)
     tiers = []
-    for who in record.participants:
-        name = who.name if namesakes[who.name] == 1 else f"{who.name} ({who.id})"
-        tiers.append(Tier(f"{name} speech", who.name, speech[who.id]))
-        tiers.append(Tier(f"{name} role", who.name, roles[who.id]))
+    for p in record.participants:
+        name = p.name if namesakes[p.name] == 1 else f"{p.name} ({p.id})"
+        tiers.append(Tier(f"{name} speech", p.name, speech[p.id]))
+        tiers.append(Tier(f"{name} role", p.name, roles[p.id]))
     return tiers, length
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-import numpy as np
-
 from srr.events import Notice
-from srr.frames import Frames
+from srr.frames import Frames, unheard
 from srr.hearing import Hearing
-from streamer.sources.source import Gap, Source
+from streamer.blocks import Gap
+from streamer.sources.source import Source
 
 _BLOCK_SECONDS = 10
 
@@ -20,7 +19,7 @@ def frames_of(opener: Callable[[], Source]) -> Iterator[Frames]:
         hearing = Hearing(people)
         for block in source.blocks(_BLOCK_SECONDS):
             if isinstance(block, Gap):
-                yield hearing.feed(np.full((block.samples, people), np.nan, np.float32))
+                yield from map(hearing.feed, unheard(block.samples, people))
             elif not isinstance(block, Notice):
                 yield block if isinstance(block, Frames) else hearing.feed(block)
         yield hearing.finish()

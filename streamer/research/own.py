@@ -15,6 +15,7 @@ from srr.corpus.text import natural
 from srr.errors import InputError, SettingsError
 from srr.events import Label, Participant
 from srr.training.targets import MINUTE
+from streamer.record.folder import RECORD
 from streamer.research.frames import frames_of
 from streamer.settings import load_settings
 from streamer.sources.opening import open_source, rttm_of
@@ -23,8 +24,8 @@ from streamer.sources.timeline import meetings_in
 _LABELS = (".csv", ".tsv")
 _DOCUMENTS = (*_LABELS, ".txt", ".md", ".xls", ".xlsx", ".ods", ".json", ".yaml", ".npz", ".rttm")
 _OUR_TABLES = {
-    "roles.csv": "events.jsonl",
-    "turns.csv": "events.jsonl",
+    "roles.csv": RECORD,
+    "turns.csv": RECORD,
     "predictions.csv": "results.json",
 }
 """What srr itself writes, known by the file beside it."""
@@ -80,7 +81,7 @@ def _sources(
 
 def _is_recording(path: Path) -> bool:
     if path.is_dir():
-        return not (path / "events.jsonl").exists() and any(map(_is_recording, path.iterdir()))
+        return not (path / RECORD).exists() and any(map(_is_recording, path.iterdir()))
     return path.suffix.lower() not in _DOCUMENTS and not path.name.startswith(".")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from streamer.meeting.journal import Journal
+from streamer.record.journal import Journal
 
 CHUNK = 64 * 1024
 SEARCHED = 4 * 1024 * 1024

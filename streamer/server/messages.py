@@ -20,7 +20,7 @@ from srr.events import (
 )
 from srr.settings import AnalysisSettings
 from streamer.meeting.commands import Command
-from streamer.meeting.standing import State
+from streamer.record.standing import State
 from streamer.settings import PageSettings
 
 PROTOCOL = 1

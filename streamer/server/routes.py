@@ -9,8 +9,8 @@ import dashboard
 from srr.clock import SAMPLE_RATE
 from srr.errors import SrrError
 from srr.settings import MAX_HOURS
-from streamer.meeting.audio import pcm, wav_header
 from streamer.meeting.player import Player
+from streamer.record.audio import pcm, wav_header
 from streamer.server import limits
 from streamer.server.messages import Health, schema
 from streamer.server.query import Query, Rejected
@@ -59,8 +59,10 @@ async def audio(player: Player, query: Query) -> Content:
         raise Rejected(HTTPStatus.NOT_FOUND, "This meeting has no audio to listen to.")
     start = query.number("start", 0, MAX_HOURS * 3600, default=0)
     seconds = query.number("seconds", 0, limits.MAX_AUDIO_SECONDS, default=10)
+    meeting = player.meeting
+    left_out = [i for i, who in enumerate(meeting.ids) if who in meeting.standing.excluded]
     try:
-        samples = await asyncio.to_thread(player.source.mix, start, seconds)
+        samples = await asyncio.to_thread(player.source.mix, start, seconds, left_out)
     except (SrrError, OSError):
         raise Rejected(HTTPStatus.GONE, "The recording can no longer be read.") from None
     return wav_header(len(samples), 1) + pcm(samples), "audio/wav"

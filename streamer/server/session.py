@@ -14,13 +14,13 @@ from msgspec.structs import replace
 from srr.errors import SettingsError
 from srr.events import Event, Levels
 from streamer.meeting.commands import MAX_SPEED, MIN_SPEED, Finish
-from streamer.meeting.folder import check_free
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.opening import new_meeting
 from streamer.meeting.player import Player
-from streamer.meeting.record import read_record
 from streamer.meeting.resuming import resumed_meeting
 from streamer.meeting.write_up import write_up
+from streamer.record.folder import check_free
+from streamer.record.reading import read_record
 from streamer.server import terminal
 from streamer.server.hub import Hub
 from streamer.server.listener import Listener

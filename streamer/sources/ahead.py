@@ -9,11 +9,11 @@ import numpy as np
 from srr.errors import InputError
 from srr.events import Participant
 from srr.frames import Samples
+from streamer.blocks import Block
 from streamer.capture.silence import without_unused
 from streamer.sources.files.casting import check_voices, unused_columns, unused_notices
 from streamer.sources.files.choosing import LeftOut
 from streamer.sources.files.survey import survey
-from streamer.sources.source import Block
 
 MOST_BYTES = 2**30
 

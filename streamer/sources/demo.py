@@ -1,12 +1,13 @@
 """The simulated meeting of `srr demo`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from srr.analysis.people import lettered
 from srr.clock import SAMPLE_RATE
 from srr.frames import Samples
 from srr.simulation import demo
-from streamer.sources.source import Block, Source
+from streamer.blocks import Block
+from streamer.sources.source import Source
 
 
 class DemoSource(Source):
@@ -26,5 +27,5 @@ class DemoSource(Source):
     def audible(self) -> bool:
         return True
 
-    def mix(self, start: float, seconds: float) -> Samples:
-        return demo.together(start, seconds)
+    def mix(self, start: float, seconds: float, without: Collection[int] = ()) -> Samples:
+        return demo.together(start, seconds, without)

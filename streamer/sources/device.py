@@ -5,15 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from srr.analysis.people import lettered
+from streamer.blocks import Block
 from streamer.capture import notices, wiring
 from streamer.capture.rig import Rig
 from streamer.capture.silence import DeadChannels
 from streamer.settings import Settings
-from streamer.sources.source import Block, Source
+from streamer.sources.source import Source
 
 
 class DeviceSource(Source):
     """The devices open at once. The meeting's clock starts when `blocks` is first read."""
+
+    repeatable = False
 
     def __init__(self, settings: Settings) -> None:
         seats = wiring.connect(settings.capture)

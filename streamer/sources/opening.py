@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from srr.errors import InputError, SettingsError
-from streamer.ami import matching
 from streamer.ami.cache import corpus_folder
+from streamer.record.folder import RECORD
 from streamer.settings import Settings
+from streamer.sources import matching
 from streamer.sources.source import Source
 
 
@@ -58,7 +59,7 @@ def ami_id(source: str) -> str | None:
     if not (id := matching.as_id(source)) or path.is_file():
         return None
     # `srr analyse ES2002d --out ES2002d` leaves a folder that is no recording.
-    holds_audio = path.is_dir() and not (path / "events.jsonl").exists() and any(path.iterdir())
+    holds_audio = path.is_dir() and not (path / RECORD).exists() and any(path.iterdir())
     return None if holds_audio else id
 
 

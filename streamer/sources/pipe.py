@@ -16,6 +16,7 @@ from srr.analysis.people import check_count, lettered
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
 from srr.frames import Samples
+from streamer.blocks import Block, Gap
 from streamer.capture import notices, reader
 from streamer.capture.lag import Lag
 from streamer.capture.settings import CaptureSettings
@@ -23,7 +24,7 @@ from streamer.capture.silence import DeadChannels, without_unused
 from streamer.settings import Settings
 from streamer.sources.ahead import surveyed
 from streamer.sources.decoding import Decoder
-from streamer.sources.source import Block, Gap, Source
+from streamer.sources.source import Source
 
 _NAME = "The pipe"
 _LONGEST_WAIT = 0.2
@@ -35,6 +36,8 @@ class PipeSource(Source):
 
     `patient` says that nobody is watching, so that it may read ahead.
     """
+
+    repeatable = False
 
     def __init__(
         self, settings: Settings, *, live: bool = False, patient: bool = False, descriptor: int = 0

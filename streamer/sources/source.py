@@ -1,22 +1,11 @@
 """What every source of a meeting offers: files, timelines, devices, a pipe, the demo."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
 
-from srr.events import Label, Mode, Notice, Participant, Track
-from srr.frames import Frames, Samples
-
-
-@dataclass(frozen=True, slots=True)
-class Gap:
-    """A stretch in which nobody was heard, too long to hand over as samples."""
-
-    samples: int
-
-
-Block = Samples | Frames | Gap | Notice
-"""The next piece of a meeting. A notice is given its time when it is recorded."""
+from srr.events import Label, Mode, Participant, Track
+from srr.frames import Samples
+from streamer.blocks import Block
 
 
 class Source(ABC):
@@ -27,8 +16,11 @@ class Source(ABC):
     """A "live" source sets its own pace; the others yield as fast as they are read."""
     participants: Sequence[Participant]
     duration: float | None = None
+    has_audio = True
+    repeatable = True
+    """It can be read again, so a meeting that fails half-way is not worth keeping."""
     tracks: Sequence[Track] = ()
-    """The audio files that a report can play."""
+    """The audio files that a report can play: one for all, or one for each participant."""
     reference: Sequence[Label] = ()
     corpus_id: str | None = None
     """Its id in a corpus, to tell whether a model was trained on it."""
@@ -42,8 +34,8 @@ class Source(ABC):
         """Whether `mix` gives sound."""
         return False
 
-    def mix(self, start: float, seconds: float) -> Samples:
-        """Everyone's audio as one channel, to listen to. Safe to call beside `blocks`."""
+    def mix(self, start: float, seconds: float, without: Collection[int] = ()) -> Samples:
+        """The audio of all but these people, as one channel. Safe to call beside `blocks`."""
         raise NotImplementedError
 
     def close(self) -> None:  # noqa: B027

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 from srr.analysis.people import check_count
 from srr.clock import to_frames
@@ -10,14 +11,17 @@ from srr.corpus.rttm import read_rttm
 from srr.errors import InputError
 from srr.events import Participant
 from srr.turns.timeline import Timeline
-from streamer.ami import matching
+from streamer.blocks import Block
 from streamer.settings import MAX_NAME
-from streamer.sources.source import Block, Source
+from streamer.sources import matching
+from streamer.sources.source import Source
 from streamer.text import printable
 
 
 class TimelineSource(Source):
     """Speakers keep their labels as ids. `where` names the timeline in error messages."""
+
+    has_audio = False
 
     def __init__(self, timeline: Timeline, title: str, where: str) -> None:
         check_count(len(timeline.speakers), where)
@@ -26,11 +30,13 @@ class TimelineSource(Source):
                 f"{where} has a speaker label of {len(longest)} characters, and the limit is "
                 f"{MAX_NAME}. Shorten it."
             )
-        self.title, self.mode, self.duration = (
-            printable(title)[:MAX_NAME],
-            "replay",
-            timeline.duration,
-        )
+        for speaker in timeline.speakers:
+            if printable(speaker) != normalize("NFC", speaker):
+                raise InputError(
+                    f"{where} has a control character in the speaker label {speaker!r}. Remove it."
+                )
+        self.title, self.mode = printable(title)[:MAX_NAME], "replay"
+        self.duration = timeline.duration
         self.participants = [Participant(speaker, speaker) for speaker in timeline.speakers]
         self._timeline = timeline
 

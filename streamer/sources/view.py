@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO, TypeVar
 
-from streamer.sources import wav
+from streamer import wav
 
 T = TypeVar("T")
 

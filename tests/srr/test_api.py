@@ -19,10 +19,10 @@ def test_samples_of_any_rate_and_type_give_the_same_talk(real_minute):
 
 
 def test_a_timeline_keeps_its_speakers_labels():
-    speech = [("sam", 22, 40), ("ana", 0, 21)]
-    updates = of(Roles, srr.analyse_timeline(speech, hop=10, chair="ana"))
+    speech = [("s10", 22, 40), ("s2", 0, 21)]
+    updates = of(Roles, srr.analyse_timeline(speech, hop=10, chair="s2"))
     assert [update.t for update in updates] == [10, 20, 30, 40]
-    assert [person.participant for person in updates[0].people] == ["ana", "sam"]
+    assert [person.participant for person in updates[0].people] == ["s2", "s10"]
 
 
 @pytest.mark.parametrize(

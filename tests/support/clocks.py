@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from streamer.blocks import Gap
 from streamer.capture.alignment import Aligner, Lane
-from streamer.sources.source import Gap
 
 PERIOD = 20.0
 

@@ -13,7 +13,7 @@ import numpy as np
 from srr import lettered
 from srr.clock import SAMPLE_RATE
 from srr.simulation import demo
-from streamer.meeting.audio import pcm
+from streamer.record.audio import pcm
 from streamer.sources.source import Source
 from tests.support.needs import ROOT, SRR
 from tests.support.serving import PATIENCE, serve

@@ -33,7 +33,6 @@ _MANNERS = (
         ("more slowly than usual", "at their usual pace", "faster than usual"),
     ),
 )
-CUES = {"f0": "pitch", "energy": "loudness", "speech": "speech rate"}
 
 _Wording = Callable[[int], str]
 

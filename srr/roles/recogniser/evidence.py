@@ -53,6 +53,8 @@ def of_timing(topic: Topic, tallies: Tallies, person: int, role: Role) -> str | 
             return f"Took the floor {only}{_times(told[Act.TAKES])} in {last}"
         case Topic.EXCHANGES if told[Act.REMARKS] and told[Act.REMARKS] == told[Act.STARTS]:
             return f"Spoke briefly {_times(told[Act.REMARKS])}"
+        case Topic.LATELY if minute[Act.ELAPSED] <= told[Act.ELAPSED]:
+            return None  # so early in a meeting, it is the same stretch as the talk's
         case Topic.LATELY if not only or minute[Act.SPEAKS] < _LITTLE:
             span = _duration(minute[Act.ELAPSED])
             return f"Had {share(tallies.told[1])} of the talk in the last {span}"

@@ -10,15 +10,14 @@ from srr.errors import ModelError
 from srr.events import ROLES, ModelInfo
 from srr.frames import Bools, Floats
 from srr.roles.dbn import Dbn
-from srr.roles.dbn.evidence import CUES
 from srr.roles.dbn.floor import NO_FORMAL_ROLE, Ints
 from srr.roles.dbn.parameters import CONTEXTS, NO_CONTEXT, STREAMS, Parameters
-from srr.roles.model import NEUTRAL
+from srr.roles.model import NEUTRAL, silent_are_neutral
 from srr.training.dbn.distributions import MIN_TURNS, adapt, gamma, mixture, role_shares
 from srr.training.dbn.scales import tune
 from srr.training.dbn.study import Study, study
 from srr.training.targets import UNLABELLED, Answer, Clip
-from srr.turns.prosody import MEASURES
+from srr.turns.prosody import CUES, MEASURES
 
 _EVEN = np.full(len(ROLES), 1 / len(ROLES))
 
@@ -83,7 +82,7 @@ class DbnRecipe:
         answers = {}
         for clip, scene in study.asked.items():
             best, p = model.decode(scene.floor, len(scene.spoke))
-            best[~scene.spoke], p[~scene.spoke] = NEUTRAL, np.eye(len(ROLES))[NEUTRAL]
+            best[~scene.spoke], p = NEUTRAL, silent_are_neutral(p, scene.spoke)
             answers[clip] = Answer(p, best if study.reproduces else p.argmax(axis=1))
         return answers
 

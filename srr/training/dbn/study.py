@@ -12,8 +12,8 @@ from srr.corpus.meeting import LabelledMeeting
 from srr.frames import Bools, Floats
 from srr.roles.dbn.floor import Floor, Ints, floor_turns, observe
 from srr.training.targets import MINUTE, Clip, Protocol, RoleTrack, clip_roles, seen, windows_on
-from srr.turns.prosody import Usual
 from srr.turns.turn import Turn
+from srr.turns.usual import Usual
 
 
 @dataclass(frozen=True, slots=True)

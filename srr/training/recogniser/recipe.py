@@ -8,7 +8,7 @@ import numpy as np
 from srr.errors import ModelError
 from srr.events import ROLES, ModelInfo
 from srr.frames import Floats
-from srr.roles.model import NEUTRAL
+from srr.roles.model import NEUTRAL, silent_are_neutral
 from srr.roles.recogniser import Recogniser
 from srr.roles.recogniser.chair import infer_chair, signs_of_chairing
 from srr.roles.recogniser.cues import Topic, cues
@@ -17,14 +17,13 @@ from srr.training.recogniser.regressions import Rows, fit_chair, fit_questions, 
 from srr.training.recogniser.study import Examples, Study
 from srr.training.targets import UNLABELLED, Clip
 from srr.turns.acts import Act
-from srr.turns.prosody import MEASURES
+from srr.turns.prosody import CUES, MEASURES
 
 WEIGHTS = (0.45, 0.35, 0.1, 0.1)
 """Of a meeting as it is, and of each of its copies."""
 INNER_FOLDS = 4
 MAX_CONTRADICTED = 0.25
 """A meeting is left out if more of its active roles belong to someone silent for 20 s."""
-_CUE_NAMES = {"f0": "pitch", "energy": "loudness", "speech": "speech rate"}
 _KIND_NAMES = {"scenario": "acted AMI", "natural": "natural AMI", "own": "other"}
 
 
@@ -33,8 +32,8 @@ def fit(studies: Sequence[Study], *, name: str, labels: str) -> Recogniser:
     usable = [study for study in studies if not _contradicted(study)]
     if not any((s.original.spoke & (s.original.roles != UNLABELLED)).any() for s in usable):
         raise ModelError(
-            "The labels do not fit the speech: the people with roles are silent. Check that "
-            "the labels' times and participants are those of the recordings."
+            "The labels do not fit the speech: too many people with roles are silent. Check that "
+            "their times and participants are those of the recordings, or label more clips."
         )
     pairs = (pair for study in usable for pair in _chair_pairs(study))
     chair = fit_chair(*map(np.concatenate, zip(*pairs, strict=True)))
@@ -47,7 +46,7 @@ def fit(studies: Sequence[Study], *, name: str, labels: str) -> Recogniser:
     voice = fit_voice(rows.where(rows.original))
 
     learnt = [measure for measure, known in zip(MEASURES, voice.learnt, strict=True) if known]
-    heard = dict.fromkeys(_CUE_NAMES[measure.partition("_")[0]] for measure in learnt)
+    heard = dict.fromkeys(CUES[measure.partition("_")[0]] for measure in learnt)
     info = ModelInfo(
         name=name,
         kind="recogniser",
@@ -64,8 +63,7 @@ def fit(studies: Sequence[Study], *, name: str, labels: str) -> Recogniser:
 
 def predict(model: Recogniser, study: Study) -> dict[Clip, Floats]:
     """What `judge` would say of each clip's window."""
-    p = model.probabilities(study.original.tallies)
-    p[~study.original.spoke] = np.eye(len(ROLES))[NEUTRAL]
+    p = silent_are_neutral(model.probabilities(study.original.tallies), study.original.spoke)
     return dict(zip(study.original.clips, p, strict=True))
 
 

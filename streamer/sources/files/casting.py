@@ -12,6 +12,7 @@ from srr.corpus.text import natural
 from srr.errors import InputError, SettingsError
 from srr.events import Notice, Participant
 from srr.settings import MAX_PEOPLE
+from streamer.record.folder import AUDIO, RECORD
 from streamer.settings import MAX_NAME, Settings
 from streamer.sources.files import naming
 from streamer.sources.files.choosing import MIX, AudioTrack, LeftOut, choose, probe, some
@@ -80,7 +81,7 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
 def _is_kept(track: AudioTrack) -> bool:
     """Whether srr stored this audio, with the people in order."""
     path = track.item.origin
-    return path.name == "audio.wav" and path.with_name("events.jsonl").exists()
+    return path.name == AUDIO and path.with_name(RECORD).exists()
 
 
 def unused_columns(found: Survey, *, chosen: bool) -> dict[int, str]:

@@ -1,6 +1,6 @@
 """A meeting whose audio is in files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import Literal
 
@@ -10,10 +10,11 @@ from srr.clock import SAMPLE_RATE
 from srr.events import Notice, NoticeCode, Participant, Track
 from srr.frames import Samples
 from srr.settings import MAX_HOURS
+from streamer.blocks import Block
 from streamer.sources.decoding import Damage, too_long
 from streamer.sources.files.choosing import AudioTrack
 from streamer.sources.files.strands import Braid, Strand
-from streamer.sources.source import Block, Source
+from streamer.sources.source import Source
 from streamer.text import printable
 
 _BROWSERS_PLAY = (".wav", ".flac", ".mp3", ".m4a", ".aac", ".ogg", ".opus", ".webm", ".mp4")
@@ -49,10 +50,11 @@ class Recording(Source):
     def audible(self) -> bool:
         return True
 
-    def mix(self, start: float, seconds: float) -> Samples:
+    def mix(self, start: float, seconds: float, without: Collection[int] = ()) -> Samples:
         with closing(Braid(self.strands, len(self.participants), start)) as braid:
             blocks = braid.blocks(max(round(seconds * SAMPLE_RATE), 1))
-            block = next(blocks, np.zeros((0, 1), np.float32))
+            block = next(blocks, np.zeros((0, len(self.participants)), np.float32))
+        block = np.delete(block, list(without), axis=1)
         return np.asarray(np.clip(np.nansum(block, axis=1), -1, 1))
 
     def close(self) -> None:

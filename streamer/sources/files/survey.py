@@ -24,8 +24,8 @@ _RIDGE = 1e-6
 
 @dataclass(frozen=True, slots=True)
 class Survey:
-    samples: int
     """How many were listened to."""
+
     sounding: Bools
     """False for a column of digital silence."""
     one_signal: bool
@@ -55,7 +55,7 @@ def survey(blocks: Iterable[Samples], width: int, *, prove_silence: bool) -> Sur
     columns = np.flatnonzero(sounding)
     products = products[np.ix_(sounding, sounding)]
     one_signal = _is_one_signal(_correlations(products))
-    return Survey(samples, sounding, one_signal, [] if one_signal else _mixes(products, columns))
+    return Survey(sounding, one_signal, [] if one_signal else _mixes(products, columns))
 
 
 def _products(block: Samples) -> Floats:

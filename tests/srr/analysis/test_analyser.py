@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from srr import Analyser, AnalysisSettings, lettered
-from srr.errors import SettingsError
+from srr.analysis.people import find
+from srr.errors import InputError, SettingsError
 from srr.events import End, Notice, Roles, Turn
 from tests.support.timelines import of, run, timeline, timelines
 
@@ -168,6 +169,15 @@ def test_the_chair_is_found_by_id_or_name():
         Analyser(people, AnalysisSettings(chair="ana"))
     with pytest.raises(SettingsError, match=r"Choose from Ana \(A\), Zoë \(B\)"):
         Analyser([*people[:2], replace(people[2], name="Li")], AnalysisSettings(chair="Sam"))
+
+
+def test_a_name_comes_before_someone_elses_id():
+    assert find(lettered(4, ["B", "A", "D", "C"]), "C") == 3
+
+
+def test_integer_samples_are_refused_rather_than_heard_as_clipping():
+    with pytest.raises(InputError, match="floats"):
+        Analyser(lettered(2)).feed(np.ones((160, 2), np.int16))
 
 
 def test_memory_is_flat():

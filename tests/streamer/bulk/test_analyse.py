@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from streamer.bulk.many import plan
-from streamer.meeting.record import read_record
+from streamer.record.reading import read_record
 from tests.support.needs import SRR
 from tests.support.recordings import save, voices
 

@@ -14,15 +14,16 @@ from hypothesis import strategies as st
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError, SettingsError, SrrError
 from srr.events import Label
-from streamer.meeting import audio, batch
+from streamer.blocks import Gap
+from streamer.meeting import batch
 from streamer.meeting.commands import Exclude, Pause, Refused, Rename, Resume, Speed, Start
 from streamer.meeting.hosting import obey
 from streamer.meeting.opening import new_meeting
 from streamer.meeting.player import Player
 from streamer.meeting.write_up import write_up
+from streamer.record import audio
 from streamer.settings import Settings
 from streamer.sources.opening import open_source
-from streamer.sources.source import Gap
 from tests.support.meetings import Scripted, stretch, talk
 from tests.support.serving import recorded
 

@@ -12,9 +12,9 @@ from streamer.meeting.commands import Exclude, Pause, Rename
 from streamer.meeting.hosting import obey
 from streamer.meeting.opening import new_meeting
 from streamer.meeting.player import Player
-from streamer.meeting.record import read_record
 from streamer.meeting.resuming import as_before, resumed_meeting
 from streamer.outputs import write_outputs
+from streamer.record.reading import read_record
 from streamer.settings import Settings
 from tests.support.meetings import Scripted, stretch
 from tests.support.serving import recorded
@@ -87,7 +87,9 @@ def test_the_devices_are_remembered(tmp_path):
     begin(tmp_path)
     assert as_before(Settings(), tmp_path).capture == DESK
     other = CaptureSettings(device=["Other"])
-    assert as_before(Settings(capture=other), tmp_path).capture == other
+    moved = as_before(Settings(capture=other), tmp_path).capture
+    assert DESK.channels
+    assert (moved.device, moved.channels) == (["Other"], DESK.channels)
 
 
 def test_only_a_live_meeting_is_resumed(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 import textgrid
 
 from srr.events import Roles, Turn
-from streamer.meeting.record import read_record
+from streamer.record.reading import read_record
 from tests.support.needs import SRR
 from tests.support.timelines import of
 
@@ -118,6 +118,14 @@ def test_several_meetings_are_compared(folder, real_minute, tmp_path):
     assert done.stdout.splitlines()[-1] == str(tmp_path / "comparison.html")
     assert (tmp_path / "comparison.html").read_text().lower().startswith("<!doctype html")
     assert {row["f0_mean"] for row in table(other / "turns.csv")} == {""}
+
+
+def test_a_table_that_cannot_be_replaced_is_named(real_minute, tmp_path):
+    out = analyse(tmp_path / "m", real_minute.with_suffix(".rttm"))
+    (out / "roles.csv").unlink()
+    (out / "roles.csv").mkdir()
+    assert srr("report", out).stderr.startswith(f"srr: {out / 'roles.csv'}: ")
+    assert not list(out.glob(".*"))
 
 
 def test_a_folder_with_no_record_is_named(tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srr.errors import InputError
-from streamer.sources import wav
+from streamer import wav
 from streamer.sources.decoding import Decoder
 from tests.support.recordings import RATE, likeness, opened, played, save, save_tracks, voices
 

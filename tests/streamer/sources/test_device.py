@@ -12,10 +12,10 @@ import pytest
 
 from srr.errors import DeviceError
 from srr.events import Notice
+from streamer.blocks import Gap
 from streamer.capture import reader
 from streamer.settings import load_settings
 from streamer.sources.device import DeviceSource
-from streamer.sources.source import Gap
 from tests.support.virtual_room import pitches_in, tones, virtual_room  # noqa: F401
 
 

@@ -13,10 +13,10 @@ import soundfile
 
 from srr.errors import InputError, SettingsError
 from srr.events import Notice
+from streamer.blocks import Gap
 from streamer.settings import load_settings
 from streamer.sources import ahead
 from streamer.sources.pipe import PipeSource
-from streamer.sources.source import Gap
 from tests.support.needs import SRR, need
 from tests.support.virtual_room import pitches_in, tones
 

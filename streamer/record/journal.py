@@ -11,8 +11,8 @@ import msgspec
 
 from srr.errors import InputError
 from srr.events import Event
-from streamer.meeting.folder import RECORD, lock, open_private, taken
-from streamer.meeting.record import MAX_LINE, parse
+from streamer.record.folder import RECORD, lock, open_private, taken
+from streamer.record.reading import MAX_LINE, parse
 
 TAIL = 256 * 1024
 """The latest bytes, which readers get from memory."""

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from srr.errors import InputError
 from srr.events import Notice
-from streamer.meeting import journal as journal_module
 from streamer.meeting.commands import Rename
 from streamer.meeting.hosting import obey
-from streamer.meeting.journal import Journal
 from streamer.meeting.opening import new_meeting
-from streamer.meeting.record import read_record
+from streamer.record import journal as journal_module
+from streamer.record.journal import Journal
+from streamer.record.reading import read_record
 from streamer.server.history import Cursor
 from streamer.settings import Settings
 from tests.support.meetings import Scripted, stretch

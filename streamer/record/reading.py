@@ -11,8 +11,8 @@ import msgspec
 
 from srr.errors import InputError
 from srr.events import RECORD_FORMAT, Event, Header, Notice, Participant, Reference, Roles, Turn
-from streamer.meeting.folder import RECORD
-from streamer.meeting.standing import Standing
+from streamer.record.folder import RECORD
+from streamer.record.standing import Standing
 
 MAX_LINE = 1024 * 1024
 _decode = msgspec.json.Decoder(Event).decode

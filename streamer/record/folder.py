@@ -81,8 +81,8 @@ def lock(file: IO[bytes]) -> bool:
             import fcntl
 
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
+    except OSError as error:  # any other is a file system that has no locks
+        return not isinstance(error, BlockingIOError | PermissionError)
     return True
 
 

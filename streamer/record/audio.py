@@ -7,7 +7,7 @@ import numpy as np
 
 from srr.clock import SAMPLE_RATE
 from srr.frames import Samples
-from streamer.meeting.folder import AUDIO, MIX, open_private
+from streamer.record.folder import AUDIO, MIX, open_private
 
 HEADER_BYTES = 80
 _RIFF_LIMIT = 0xFFFFFFFF

@@ -1,0 +1,72 @@
+import errno
+import fcntl
+
+import numpy as np
+import pytest
+import soundfile
+
+from srr import lettered
+from srr.errors import InputError
+from streamer.meeting.batch import analyse
+from streamer.meeting.opening import cast
+from streamer.record.reading import read_record
+from streamer.settings import Settings, load_settings
+from streamer.sources.opening import open_source
+from tests.support.meetings import Scripted, stretch
+from tests.support.serving import serve
+
+
+@pytest.fixture
+def tracks(tmp_path):
+    paths = [str(tmp_path / f"{name}.wav") for name in "abcd"]
+    for path, column in zip(paths, stretch(0, 10).T, strict=True):
+        soundfile.write(path, column, 16_000, "FLOAT")
+    return paths
+
+
+def test_the_last_formal_role_may_be_left_empty():
+    people = cast(lettered(3), load_settings(formal_roles="PM,ID,"))
+    assert [person.formal_role for person in people] == ["PM", "ID", None]
+    assert len(cast(lettered(2), load_settings(formal_roles="PM,ID,"))) == 2
+
+
+def test_the_report_plays_nobody_who_is_left_out(tracks, tmp_path):
+    soundfile.write(tmp_path / "all.wav", stretch(0, 10), 16_000)
+    settings = Settings(exclude=["A"])
+    for number, (files, played) in enumerate([(tracks, tracks[1:]), ([f"{tmp_path}/all.wav"], [])]):
+        folder = analyse(open_source(files, settings), settings, tmp_path / str(number))
+        assert [track.path for track in read_record(folder).header.audio] == played
+
+
+def test_a_replay_plays_nobody_who_is_left_out(tracks, tmp_path):
+    with serve("replay", *tracks, "--exclude", "A", "--speed", 100) as srr, srr.connect() as client:
+        client.until("end")
+        (tmp_path / "heard.wav").write_bytes(srr.get("/audio", start=0, seconds=10))
+    others = stretch(0, 10)[:, 1:].sum(axis=1)
+    assert np.abs(soundfile.read(tmp_path / "heard.wav")[0] - others).max() < 1e-3
+
+
+@pytest.mark.parametrize("repeatable", [True, False])
+def test_a_stopped_analysis_is_kept_only_if_it_cannot_be_run_again(tmp_path, repeatable):
+    source = Scripted([stretch(0, 25), KeyboardInterrupt()], mode="replay")
+    source.repeatable = repeatable
+    with pytest.raises(KeyboardInterrupt):
+        analyse(source, Settings(keep_audio=True), tmp_path / "m")
+    assert (tmp_path / "m/audio.wav").exists() != repeatable
+    assert (tmp_path / "m/events.jsonl").exists() != repeatable
+
+
+def test_a_file_system_with_no_locks_will_do(tmp_path, monkeypatch):
+    def no_locks(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(fcntl, "flock", no_locks)
+    folder = analyse(Scripted([stretch(0, 1)], mode="replay"), Settings(), tmp_path / "m")
+    assert (folder / "report.html").exists()
+
+
+def test_a_control_character_in_a_speakers_label_is_refused(tmp_path):
+    line = "SPEAKER m 1 0 1 <NA> <NA> {} <NA> <NA>\n"
+    (tmp_path / "m.rttm").write_text(line.format("a") + line.format("b\x01"))
+    with pytest.raises(InputError, match="control character"):
+        open_source([str(tmp_path / "m.rttm")], Settings())
