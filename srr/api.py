@@ -14,7 +14,7 @@ from srr.corpus.rttm import timeline_of
 from srr.errors import InputError, SettingsError
 from srr.events import End, Participant
 from srr.frames import Frames, Samples
-from srr.settings import MAX_HOURS, MAX_PEOPLE, AnalysisSettings
+from srr.settings import MAX_HOURS, MAX_PEOPLE, MAX_RATE, MIN_RATE, AnalysisSettings
 from srr.turns.timeline import Span, Timeline
 
 BLOCK_SECONDS = 10
@@ -38,8 +38,8 @@ def analyse_samples(
             f"The samples are {audio.dtype} shaped {audio.shape}. Give floats or signed integers "
             f"shaped (samples, people), for at most {MAX_PEOPLE} people."
         )
-    if not 8000 <= rate <= 384_000:
-        raise InputError(f"A rate of {rate} Hz is not from 8000 to 384000. Give the true rate.")
+    if not MIN_RATE <= rate <= MAX_RATE:
+        raise InputError(f"{rate} Hz is not from {MIN_RATE} to {MAX_RATE}. Give the true rate.")
     people = lettered(audio.shape[1], names)
     return _events(_analyser(people, formal_roles, settings), _blocks(audio, rate))
 

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 MIN_PEOPLE = 2
 MAX_PEOPLE = 16
+MIN_RATE, MAX_RATE = 8_000, 384_000
 MAX_HOURS = 48
 """The longest recording or timeline that is taken."""
 

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 
-from rich.cells import cell_len
-
 from srr.events import Notice, Roles, Turn
 from streamer.record.reading import read_record
-from streamer.text import printable
+from streamer.text import columns, printable
 
 _WORTH_SAYING = ("source", "trained_on")
 _MAX_NOTES = 12
@@ -40,12 +38,12 @@ def summarise(folder: Path) -> Summary:
         elif isinstance(event, Notice) and (event.level != "info" or event.code in _WORTH_SAYING):
             who = notes.setdefault(printable(event.message), {})
             who.update(dict.fromkeys(names[id] for id in event.participants))
-    width, spoken = max(map(cell_len, names.values())), sum(talk.values()) or 1
-    table = [
-        f"  {name}{' ' * (width - cell_len(name))}  {talk[id] / spoken:4.0%} of the talk  "
-        f"{_roles(states[id])}".rstrip()
+    spoken = sum(talk.values()) or 1
+    rows = [
+        (name, f"{talk[id] / spoken:4.0%} of the talk", _roles(states[id]))
         for id, name in names.items()
     ]
+    table = [f"  {line}" for line in columns(rows, left=(0, 2))]
     lines = [f"Note ({', '.join(who)}): {x}" if who else f"Note: {x}" for x, who in notes.items()]
     if record.header.model and not any(states.values()):
         lines.append(f"Note: too short for roles, which start at {record.header.settings.hop:g} s.")

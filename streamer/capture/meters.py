@@ -13,6 +13,7 @@ from rich.text import Text
 from streamer.capture.check import dead_channels
 from streamer.capture.inputs import Input
 from streamer.capture.monitor import TICK, Monitor, Reading
+from streamer.text import columns
 
 _BAR = 24
 _BOTTOM = -72.0
@@ -34,9 +35,7 @@ def show_inputs(console: Console, inputs: Sequence[Input]) -> None:
         )
         for each in inputs
     ]
-    width = max(len(row[0]) for row in rows)
-    for label, channels, rate, note in rows:
-        console.print(f"{label:<{width}}  {channels:>8}  {rate:>8}  {note}".rstrip())
+    console.print(*columns(rows, left=(0, 3)), sep="\n")
 
 
 def meters(monitor: Monitor, readings: Sequence[Reading], hold: int = 3) -> Group:

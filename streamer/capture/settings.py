@@ -1,8 +1,11 @@
 """The settings of live capture."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+
+from srr.errors import SettingsError
 
 MAX_CHANNELS = 64
 
@@ -41,3 +44,12 @@ def from_options(
         "raw_channels": raw_channels,
         "raw_encoding": raw_encoding,
     }
+
+
+def picked(chosen: Sequence[int], count: int, has: str) -> list[int]:
+    """Indices from the user's numbers, which count from 1."""
+    if max(chosen, default=0) > count:
+        raise SettingsError(f"{has}, so there is no {max(chosen)}. Choose from 1 to {count}.")
+    if twice := [number for number in chosen if chosen.count(number) > 1]:
+        raise SettingsError(f"Channel {twice[0]} is chosen twice. Give each person their own.")
+    return [number - 1 for number in chosen] or list(range(count))

@@ -18,6 +18,7 @@ from srr.training.targets import MINUTE
 from streamer.record.folder import RECORD
 from streamer.research.frames import frames_of
 from streamer.settings import load_settings
+from streamer.sources.files.listing import is_hidden
 from streamer.sources.opening import open_source, rttm_of
 from streamer.sources.timeline import meetings_in
 
@@ -38,7 +39,7 @@ def own_meetings(path: Path, *, audio: bool) -> Iterator[LabelledMeeting]:
     tree = [
         entry
         for entry in folder.glob("**/*" if path.is_dir() else "*")
-        if not any(p.startswith((".", "~$", "__MACOSX")) for p in entry.relative_to(folder).parts)
+        if not any(is_hidden(p) for p in entry.relative_to(folder).parts)
     ]
     tree = [folder, *sorted(tree, key=lambda entry: natural(str(entry)))]
     for file in filter(_holds_labels, tree) if path.is_dir() else [path]:

@@ -7,6 +7,7 @@ from srr.evaluation.protocols import Result
 from srr.evaluation.scores import Figure
 from srr.events import ROLES
 from streamer.research.evaluating import Report
+from streamer.text import columns, some
 
 _MOST_NAMED = 6
 _WEIGHTINGS = {"person": "per person and window", "talk": "by talk time"}
@@ -37,9 +38,10 @@ def _result(result: Result) -> Iterator[str]:
         f"({result.with_audio or 'none'} with audio); {split}"
     )
     if result.trained_on:
-        yield f"  Not a fair test: it was trained on {_some(result.trained_on)}."
+        yield f"  Not a fair test: it was trained on {some(result.trained_on, _MOST_NAMED)}."
     if result.shared_speakers:
-        yield f"  Not a fair test: it was trained on speakers of {_some(result.shared_speakers)}."
+        meetings = some(result.shared_speakers, _MOST_NAMED)
+        yield f"  Not a fair test: it was trained on speakers of {meetings}."
     yield from _columns(
         [
             ["accuracy", _percent(scores.accuracy)],
@@ -97,14 +99,5 @@ def _figure(figure: Figure, style: str) -> str:
     return f"{figure.value:{style}}{interval}"
 
 
-def _some(ids: Sequence[str]) -> str:
-    more = f" and {len(ids) - _MOST_NAMED} more" if len(ids) > _MOST_NAMED else ""
-    return ", ".join(ids[:_MOST_NAMED]) + more
-
-
 def _columns(rows: Sequence[Sequence[str]], left: int = 1) -> Iterator[str]:
-    """Rows in line, the first `left` columns to the left and the rest to the right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (f"{cell:{'<' if i < left else '>'}{widths[i]}}" for i, cell in enumerate(row))
-        yield f"  {'  '.join(cells)}".rstrip()
+    return (f"  {line}".rstrip() for line in columns(rows, range(left)))

@@ -13,14 +13,13 @@ from av.audio.fifo import AudioFifo
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
 from srr.frames import Samples
-from srr.settings import MAX_HOURS
+from srr.settings import MAX_HOURS, MAX_RATE, MIN_RATE
 from streamer.capture.settings import MAX_CHANNELS
 from streamer.sources.container import MAX_GAP, Container, Raw
 
 Pick = Callable[[Samples], Samples]
 """Chooses or mixes a track's channels. It comes before resampling, which then has less to do."""
 
-MIN_RATE, MAX_RATE = 8_000, 384_000
 _PIECE = 1 << 17  # values converted at a time: enough to hide Python's cost, and fits a CPU cache
 _JITTER = 0.05  # seconds by which the times in a sound file may stray
 _WILD = 1e6  # times full scale: a float this large is damage

@@ -19,7 +19,7 @@ from srr.frames import Samples
 from streamer.blocks import Block, Gap
 from streamer.capture import notices, reader
 from streamer.capture.lag import Lag
-from streamer.capture.settings import CaptureSettings
+from streamer.capture.settings import CaptureSettings, picked
 from streamer.capture.silence import DeadChannels, without_unused
 from streamer.settings import Settings
 from streamer.sources.ahead import surveyed
@@ -189,12 +189,8 @@ def _decode(pipe: _Pipe, settings: CaptureSettings) -> Iterator[Samples]:
             "--raw-rate and --raw-channels."
         ) from None
     try:
-        columns = [channel - 1 for channel in settings.channels] or list(range(decoder.channels))
-        if max(columns) >= decoder.channels or len(set(columns)) < len(columns):
-            raise InputError(
-                f"{_NAME} has channels 1 to {decoder.channels}. Name each of those at most once "
-                "in --channels."
-            )
+        has = f"{_NAME} has {decoder.channels} channels"
+        columns = picked(settings.channels, decoder.channels, has)
         check_count(len(columns), _NAME)
         yield from decoder.pieces(pick=lambda samples: samples.take(columns, axis=1))
     finally:

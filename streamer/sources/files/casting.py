@@ -12,10 +12,11 @@ from srr.corpus.text import natural
 from srr.errors import InputError, SettingsError
 from srr.events import Notice, Participant
 from srr.settings import MAX_PEOPLE
+from streamer.capture.settings import picked
 from streamer.record.folder import AUDIO, RECORD
 from streamer.settings import MAX_NAME, Settings
 from streamer.sources.files import naming
-from streamer.sources.files.choosing import MIX, AudioTrack, LeftOut, choose, probe, some
+from streamer.sources.files.choosing import MIX, AudioTrack, LeftOut, choose, probe
 from streamer.sources.files.listing import file_item
 from streamer.sources.files.recording import Recording, notice, strand_end
 from streamer.sources.files.strands import Braid, Strand
@@ -54,7 +55,7 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
         raise SettingsError(f"{where} is one file, and offsets align several. Remove the offsets.")
     if settings.capture.device and len(chosen) == track.channels and _is_kept(track):
         chosen = range(1, track.channels + 1)  # the room's wiring was undone as it was stored
-    channels = _picked(chosen, track.channels, f"{where} has {track.channels} channels")
+    channels = picked(chosen, track.channels, f"{where} has {track.channels} channels")
     if len(channels) < 2:
         cause = "is mono" if track.channels == 1 else "has one channel chosen"
         raise _one_voice(f"{where} {cause}", left_out)
@@ -103,7 +104,7 @@ def _by_track(
     tracks: list[AudioTrack], title: str, where: str, settings: Settings, left_out: LeftOut
 ) -> Recording:
     chosen = settings.capture.channels
-    tracks = [tracks[i] for i in _picked(chosen, len(tracks), f"{where} has {len(tracks)} tracks")]
+    tracks = [tracks[i] for i in picked(chosen, len(tracks), f"{where} has {len(tracks)} tracks")]
     if len(tracks) < 2:
         raise _one_voice(f"{where} has one track chosen", left_out)
     offsets = settings.offsets or [0.0] * len(tracks)
@@ -158,15 +159,6 @@ def check_voices(found: Survey, where: str, kind: str, left_out: LeftOut) -> Non
 def _one_voice(cause: str, left_out: LeftOut) -> InputError:
     reason = f"{cause}, and srr tells people apart by their microphones."
     return InputError(" ".join(filter(None, (reason, _APART, str(left_out)))))
-
-
-def _picked(chosen: Sequence[int], count: int, has: str) -> list[int]:
-    """Indices from the user's numbers, which count from 1."""
-    if max(chosen, default=0) > count:
-        raise SettingsError(f"{has}, so there is no {max(chosen)}. Choose from 1 to {count}.")
-    if twice := [str(number) for number in set(chosen) if chosen.count(number) > 1]:
-        raise SettingsError(f"Channel {some(twice)} is chosen twice. Give each person their own.")
-    return [number - 1 for number in chosen] or list(range(count))
 
 
 def _file_order(track: AudioTrack) -> tuple[object, ...]:

@@ -13,6 +13,7 @@ from streamer.sources.container import Container
 from streamer.sources.decoding import check_track
 from streamer.sources.files import naming
 from streamer.sources.files.listing import Item, contents, file_item, is_collection, is_hidden
+from streamer.text import some
 
 # Best first, for choosing among the formats of one person's track. Video starts at .webm.
 _SUFFIXES = (  # noqa: SIM905
@@ -63,11 +64,6 @@ class LeftOut:
     def __str__(self) -> str:
         reasons = [f"{some(names)} ({reason})" for reason, names in self._names.items()]
         return f"Left out: {'; '.join(reasons)}." if reasons else ""
-
-
-def some(names: Sequence[str], most: int = 6) -> str:
-    shown = sorted(names, key=natural)[:most]
-    return ", ".join(shown) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def choose(

@@ -59,7 +59,7 @@ def check_entries(count: int, path: Path) -> None:
 
 
 def is_hidden(name: str) -> bool:
-    return (name.startswith(".") and name != "..") or name in ("__MACOSX", "$RECYCLE.BIN")
+    return (name.startswith((".", "~$")) and name != "..") or name in ("__MACOSX", "$RECYCLE.BIN")
 
 
 def _walk(top: Path) -> Iterator[Path]:

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from srr.errors import InputError, SettingsError
+from srr.errors import InputError, SettingsError, SrrError
 from srr.events import Notice
 from streamer.blocks import Gap
 from streamer.settings import load_settings
@@ -101,13 +101,13 @@ def test_channels_are_chosen_and_a_torn_last_sample_is_dropped(pipe):
         (b"", RAW, "ended before any audio"),
         (raw(PITCHES, 1), {}, "--raw-rate and --raw-channels"),
         (wav(tones([200], 1)), {}, "The pipe has only one voice"),
-        (wav(tones([200, 300], 1)), {"channels": "1,3"}, "channels 1 to 2"),
+        (wav(tones([200, 300], 1)), {"channels": "1,3"}, "no 3. Choose from 1 to 2"),
     ],
     ids=["empty", "empty raw", "no header", "mono", "no such channel"],
 )
 def test_a_pipe_that_will_not_do_says_why(pipe, data, capture, message):
     pipe.write(data, end=True)
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(SrrError, match=message):
         pipe.source(**capture)
 
 
