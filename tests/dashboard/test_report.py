@@ -206,3 +206,14 @@ def test_a_long_name_stays_inside_the_map_on_a_phone(browser, tmp_path):
     with offline(browser, tmp_path / "out/report.html", viewport=PHONE) as page:
         panel = page.get_by_role("region", name="after whom").bounding_box()
         assert page.locator(".map-picture .name").first.bounding_box()["x"] > panel["x"] + 4
+
+
+def test_a_tie_names_everyone_in_it(browser, tmp_path):
+    timeline = write_rttm(tmp_path / "m.rttm", [("A", 0, 1), ("B", 1, 40), ("C", 1, 40)])
+    srr("analyse", timeline, "--out", tmp_path / "m")
+    record = tmp_path / "m/events.jsonl"
+    leading = re.sub(r'("[BC]","status":"ok","role":)"\w+"', r'\1"protagonist"', record.read_text())
+    record.write_text(leading)
+    srr("report", tmp_path / "m")
+    with offline(browser, tmp_path / "m/report.html") as page:
+        expect(page.locator(".lede")).to_contain_text("B and C were each Protagonist for longest")

@@ -69,10 +69,11 @@ function lede() {
   ];
   for (const role of /** @type {const} */ (["gatekeeper", "protagonist"])) {
     const seconds = (/** @type {Person} */ person) => roleSeconds(person.estimates)[role];
-    const longest = best(people, seconds);
-    const time = duration(seconds(longest)).replaceAll(" ", "\u00a0");
-    const sentence = `${longest.name} was ${LOOK[role].word} for longest (${time}).`;
-    if (seconds(longest)) sentences.push(sentence);
+    const longest = Math.max(...people.map(seconds));
+    const tied = people.filter((person) => seconds(person) === longest);
+    const time = duration(longest).replaceAll(" ", "\u00a0");
+    const who = `${listed(namesOf(tied))} ${tied.length > 1 ? "were each" : "was"}`;
+    if (longest) sentences.push(`${who} ${LOOK[role].word} for longest (${time}).`);
   }
   return sentences.join(" ");
 }
