@@ -111,6 +111,16 @@ def test_scrubbing_moves_only_ones_own_view(browser, finished):
         expect_whole(page, finished)
 
 
+def test_keys_add_up_even_within_one_frame(browser, finished):
+    with visit(browser, finished.url) as page:
+        page.get_by_role("slider").evaluate(
+            "(slider, keys) => keys.map((key) => slider.dispatchEvent("
+            "new KeyboardEvent('keydown', { key })))",
+            ["Home", "PageUp", "ArrowRight", "ArrowRight"],
+        )
+        expect(page.locator(".banner h2")).to_have_text("At 5:40")
+
+
 def test_hover_zoom_drag_and_click_on_the_timeline(browser, finished):
     with visit(browser, finished.url) as page:
         canvas = page.locator("canvas")

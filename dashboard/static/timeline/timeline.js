@@ -27,7 +27,11 @@ export function timeline(goTo, ...tools) {
   let width = 0;
   let looks = 0; // counts changes of size and colour scheme
 
-  const seek = (/** @type {number} */ t) => goTo(t >= scene.meeting.now ? null : Math.max(t, 0));
+  const seek = (/** @type {number} */ to) => {
+    const t = clamp(to, 0, scene.meeting.now);
+    scene = { ...scene, t }; // the next key may come before the next frame
+    goTo(t < scene.meeting.now ? t : null);
+  };
   const zoom = (/** @type {number} */ factor) => {
     viewport.zoom(factor);
     draw();
