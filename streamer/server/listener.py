@@ -74,6 +74,8 @@ def _listen(settings: ServerSettings) -> socket.socket:
             "alone, or 0.0.0.0 for its networks."
         ) from None
     listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+    # asyncio leaves Nagle's delay on for a socket that it did not make. Connections inherit both.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listening
 
 
@@ -81,6 +83,8 @@ def _tls(settings: ServerSettings) -> ssl.SSLContext | None:
     if not settings.certificate:
         return None
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    # Threaded clients, as in `websockets.sync`, can lose their request while they read a ticket.
+    context.num_tickets = 0
     files = [Path(name).expanduser() for name in (settings.certificate, settings.key) if name]
     try:
         context.load_cert_chain(files[0], files[-1], password="")

@@ -119,6 +119,8 @@ def test_tls_from_a_certificate_beside_the_settings(tmp_path):
         assert srr.url.startswith("https://")
         assert handshake(srr, {"ssl": trusting}) == "control"
         assert len(srr.get("/audio", tls=trusting, seconds=30)) > 30 * 16_000 * 2
+        with srr.connect({"ssl": trusting}) as client:
+            assert not client.socket.socket.session.has_ticket
 
     (tmp_path / "room.key").write_text("not a key")
     assert "room.key: not a certificate and its key" in refusal("demo", "--config", config)
