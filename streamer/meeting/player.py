@@ -22,7 +22,9 @@ from streamer.sources.source import Source
 Piece = Samples | Frames | Notice
 
 TICK = 0.1
-"""The wall time between steps, and between levels."""
+"""The wall time between steps."""
+LEVELS_APART = 1 / 12
+"""The least wall time between levels, on average. A 48 kHz pipe steps a little faster than TICK."""
 READ_AHEAD = 5.0
 """The seconds of a recording that are read at once."""
 CATCH_UP = 2.0
@@ -150,5 +152,5 @@ class Player:
     def _show_levels(self) -> None:
         now = time.monotonic()
         if now >= self._levels_due - TICK / 2:
-            self._levels_due = max(self._levels_due, now - TICK / 2) + TICK
+            self._levels_due = max(self._levels_due, now - TICK / 2) + LEVELS_APART
             self.on_levels(self.meeting.analyser.levels())

@@ -1,6 +1,7 @@
 """A meeting on standard input, as ffmpeg, arecord or sox write it."""
 
 import io
+import math
 import os
 import select
 import stat
@@ -125,12 +126,16 @@ class _Inflow:
             )
 
     def pieces(self, seconds: float) -> Iterator[Samples]:
-        """Pieces this long; shorter or empty ones while the writer is slower than that."""
-        self._wanted = max(round(seconds * SAMPLE_RATE), 1)
+        """Pieces about this long; shorter or empty ones while the writer is slower than that.
+
+        FFmpeg reads PCM in packets of 50 to 100 ms. Cutting one, or waiting for the next to make up
+        an exact length, would keep a live meeting that much further behind.
+        """
+        self._wanted = math.ceil(seconds * SAMPLE_RATE / 2)
         while not self._closed and (self.waiting or not self._ended):
             with self._changed:
-                self._changed.wait_for(self._is_ready, min(seconds, _LONGEST_WAIT))
-                samples = self._take(min(self.waiting, self._wanted))
+                self._changed.wait_for(self._is_ready, _LONGEST_WAIT)
+                samples = self._take(min(self.waiting, 3 * self._wanted))
                 self._changed.notify_all()
             yield samples
         if self._failure:

@@ -144,6 +144,12 @@ def test_audio_comes_as_it_arrives_and_a_silent_writer_holds_nothing_up(pipe):
     assert 14_000 < count <= 16_000
 
 
+def test_no_part_of_a_packet_waits_for_the_next(pipe):
+    pipe.write(raw(PITCHES, 0.128), end=True)  # two of FFmpeg's packets
+    lengths = [len(block) for block in pipe.source(**RAW).blocks(0.1) if len(block)]
+    assert lengths in ([2048], [1024, 1024])
+
+
 def test_a_fast_writer_is_held_back(pipe):
     pipe.write(raw(PITCHES, 60), end=True)
     blocks = pipe.source(**RAW).blocks(0.1)
