@@ -68,7 +68,7 @@ def _drawn(event: Event) -> object:
     """An event without the detail that a report does not draw."""
     match event:
         case Turn():
-            kept = ("t", "participant", "start", "end", "floor_from", "after", "overlap")
+            kept = ("t", "participant", "start", "end", "after", "monologue", "overlap")
             return {"type": "turn"} | {name: getattr(event, name) for name in kept}
         case Roles():
             people = [

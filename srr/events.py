@@ -172,6 +172,8 @@ class Turn(Message, kw_only=True):
     """When they got the floor; null if someone else held it throughout."""
     after: str | None
     """Whom they took the floor from, on a turn that holds it for a second or more."""
+    monologue: float
+    """How long they had held the floor by its end; 0 for a remark or a turn without the floor."""
     overlap: bool
     """Someone else was speaking when it started."""
     f0_mean: float | None

@@ -180,7 +180,7 @@ class Analyser:
         return sorted(updates, key=lambda update: update.t)
 
     def _turn_event(self, turn: Turn) -> events.Turn:
-        after = self._tally.note_turn(turn)
+        after, monologue = self._tally.note_turn(turn)
         prosody = zip(MEASURES, turn.prosody.tolist(), strict=True)
         return events.Turn(
             t=to_seconds(turn.end),
@@ -189,6 +189,7 @@ class Analyser:
             end=to_seconds(turn.end),
             floor_from=to_seconds(turn.floor_start) if turn.floor_frames else None,
             after=None if after is None else self._ids[after],
+            monologue=to_seconds(monologue),
             overlap=turn.overlap,
             **{name: _known(value, 2) for name, value in prosody},  # type: ignore[arg-type]
         )

@@ -40,14 +40,15 @@ class TalkTally:
         self._silent[frames.speech.any(axis=0)] = 0
         self._silent += (frames.heard & ~yet_to_speak).sum(axis=0)
 
-    def note_turn(self, turn: Turn) -> int | None:
-        """Count an ended turn, and return whom it took the floor from."""
-        before, self._monologue = self._monologue, _after(self._monologue, turn)
+    def note_turn(self, turn: Turn) -> tuple[int | None, int]:
+        """Count an ended turn. Returns whom it took the floor from, and its monologue's frames."""
+        before, held = self._monologue, _after(self._monologue, turn)
         self._overlaps[turn.person] += turn.overlap
-        if (held := self._monologue) is None:
-            return None
-        self._longest[held.person] = max(self._longest[held.person], held.end - held.start)
-        return before.person if before and before.person != held.person else None
+        if held is None or held is before:
+            return None, 0
+        self._monologue, length = held, held.end - held.start
+        self._longest[held.person] = max(self._longest[held.person], length)
+        return before.person if before and before.person != held.person else None, length
 
     def talk(self, window: Window) -> list[events.Talk]:
         """Everyone's statistics at the window's end, open turns included."""

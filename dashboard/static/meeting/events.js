@@ -66,8 +66,8 @@
  * @property {string} participant
  * @property {number} start
  * @property {number} end
- * @property {number | null} floor_from
  * @property {string | null} after
+ * @property {number} monologue
  * @property {boolean} overlap
  *
  * @typedef {object} Notice

@@ -2,7 +2,7 @@
 
 import { ABSENCE_OF_MICROPHONE, Person } from "./person.js";
 
-/** @import { Level, Notice, Opening, Recorded, Turn } from "./events.js" */
+/** @import { Level, Notice, Opening, Recorded } from "./events.js" */
 
 /**
  * @typedef {object} Scene What one viewer sees of a meeting.
@@ -12,10 +12,6 @@ import { ABSENCE_OF_MICROPHONE, Person } from "./person.js";
  * @property {boolean} roles Roles are on show.
  * @property {Map<string, Level>} levels The meters, by id. Empty when nothing is being heard.
  */
-
-/** The rule of `srr.turns.talk`, in seconds: no update covers a meeting's last turns. */
-const TAKES_THE_FLOOR = 0.995;
-const MONOLOGUE_PAUSE = 5.005;
 
 export class Meeting {
   /** The latest time that is known of. */
@@ -29,8 +25,6 @@ export class Meeting {
   handovers = [];
   /** @type {Notice[]} All but the changes in microphones' states. */
   notices = [];
-  /** @type {{person: Person, start: number, end: number} | undefined} */
-  #monologue;
 
   /** @param {Opening} opening */
   constructor({ title, started, mode, settings, model, participants }) {
@@ -63,7 +57,6 @@ export class Meeting {
         const to = this.byId.get(event.participant);
         const from = event.after === null ? undefined : this.byId.get(event.after);
         to?.addTurn(event);
-        if (to) this.#holdFloor(to, event);
         if (from && to) this.handovers.push({ t: event.t, from, to });
         break;
       }
@@ -84,19 +77,5 @@ export class Meeting {
           this.notices.push(event);
         }
     }
-  }
-
-  /**
-   * @param {Person} person
-   * @param {Turn} turn
-   */
-  #holdFloor(person, { floor_from: from, end }) {
-    if (from === null) return;
-    const held = this.#monologue;
-    const goesOn = held?.person === person && from - held.end <= MONOLOGUE_PAUSE;
-    if (!goesOn && end - from < TAKES_THE_FLOOR) return;
-    const start = goesOn ? held.start : from;
-    this.#monologue = { person, start, end };
-    person.longestMonologue = Math.max(person.longestMonologue, end - start);
   }
 }

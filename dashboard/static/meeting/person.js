@@ -53,9 +53,10 @@ export class Person {
   }
 
   /** @param {Turn} turn */
-  addTurn({ start, end, overlap }) {
+  addTurn({ start, end, overlap, monologue }) {
     this.turns.push({ start, end, spokenBefore: this.spokenBy(start) });
     this.overlaps += Number(overlap);
+    this.longestMonologue = Math.max(this.longestMonologue, monologue);
   }
 
   /**

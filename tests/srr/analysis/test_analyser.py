@@ -97,6 +97,7 @@ def test_talk_statistics():
     assert (a.seconds, a.silent_for, a.longest_monologue, a.overlaps) == (24, 35, 25, 0)
     assert (b.seconds, b.silent_for, b.longest_monologue, b.overlaps) == (10.5, 26, 9, 2)
     assert (a.monologue, b.monologue, c.monologue) == (0, 0, 10)
+    assert [turn.monologue for turn in of(Turn, events)] == [0, 10, 25, 9, 10]
     assert a.share == pytest.approx(24 / 44.5, abs=1e-4)
     assert [(t.participant, t.after) for t in of(Turn, events) if t.after] == [
         ("B", "A"),
