@@ -16,7 +16,7 @@ from srr.errors import InputError, SrrError
 from streamer.bulk.summary import summarise
 from streamer.meeting import batch
 from streamer.progress import progress_bar
-from streamer.record.folder import check_free
+from streamer.record.folder import REPORT, check_free, clear_unfinished, new_folder
 from streamer.settings import Settings
 from streamer.sources.opening import ami_id, open_source, rttm_of
 from streamer.sources.timeline import meetings_in
@@ -28,7 +28,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNOREC
 @dataclass(frozen=True, slots=True)
 class Job:
     source: str
-    folder: Path | None
+    folder: Path
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +44,10 @@ def analyse_each(
     """Whether every meeting was analysed."""
     if "-" in sources:
         raise InputError("A pipe is one meeting. Give it alone, without --each.")
-    if out:
-        out.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if out is None:
+        with new_folder(None, "batch") as out:
+            return analyse_each(sources, settings, out, jobs=jobs, yes=yes)
+    out.mkdir(mode=0o700, parents=True, exist_ok=True)
     planned = list(plan(sources, out))
     refused = [outcome for job in planned if (outcome := _prepare(job, yes))]
     stopped = {outcome.job for outcome in refused}
@@ -65,7 +67,7 @@ def analyse_each(
     return not failed
 
 
-def plan(sources: Sequence[str], out: Path | None) -> Iterator[Job]:
+def plan(sources: Sequence[str], out: Path) -> Iterator[Job]:
     """A job for each meeting, with folders that differ even where letter case does not count."""
     used = set()
     for source, name in (pair for typed in dict.fromkeys(sources) for pair in _meetings(typed)):
@@ -74,7 +76,7 @@ def plan(sources: Sequence[str], out: Path | None) -> Iterator[Job]:
         options = (name if number == 1 else f"{name}-{number}" for number in count(1))
         name = next(option for option in options if option.casefold() not in used)
         used.add(name.casefold())
-        yield Job(source, out / name if out else None)
+        yield Job(source, out / name)
 
 
 def _meetings(source: str) -> list[tuple[str, str]]:
@@ -91,8 +93,7 @@ def _meetings(source: str) -> list[tuple[str, str]]:
 def _prepare(job: Job, yes: bool) -> Outcome | None:
     """What cannot be left to a worker, which has no terminal to ask at. Gives any failure."""
     try:
-        if job.folder:
-            check_free(job.folder)
+        check_free(job.folder)
         if id := ami_id(job.source):
             from streamer.ami.fetching import ensure
 
@@ -117,6 +118,9 @@ def _outcomes(
     except BrokenProcessPool:
         cause = "A worker was killed, perhaps for memory. Try again with fewer --jobs."
         yield from (_failure(job, InputError(cause)) for job in waiting)
+    finally:
+        for job in waiting:  # joblib stops its workers by killing them
+            clear_unfinished(job.folder)
 
 
 def _run(job: Job, settings: Settings, scratch: str) -> Outcome:
@@ -129,7 +133,7 @@ def _run(job: Job, settings: Settings, scratch: str) -> Outcome:
         return _failure(job, error)
     finally:
         tempfile.tempdir = usual
-    return Outcome(job, True, [f"{summary.headline}: {folder / 'report.html'}", *summary.notes])
+    return Outcome(job, True, [f"{summary.headline}: {folder / REPORT}", *summary.notes])
 
 
 def _failure(job: Job, error: Exception) -> Outcome:

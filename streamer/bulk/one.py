@@ -6,7 +6,7 @@ from pathlib import Path
 from streamer.bulk.summary import summarise
 from streamer.meeting import batch
 from streamer.progress import progress_bar
-from streamer.record.folder import check_free
+from streamer.record.folder import REPORT, check_free
 from streamer.settings import Settings
 from streamer.sources.opening import open_source
 
@@ -19,4 +19,4 @@ def analyse_one(sources: Sequence[str], settings: Settings, out: Path | None, *,
         folder = batch.analyse(source, settings, out, lambda done: show(done, source.duration))
     summary = summarise(folder)
     print(summary.headline, *summary.table, *summary.notes, sep="\n")
-    print(f"Report: {folder / 'report.html'}")
+    print(f"Report: {folder / REPORT}")

@@ -28,12 +28,13 @@ def report(
     """Rebuild tables and report from a record; compare several meetings."""
     from streamer.outputs import write_outputs
     from streamer.outputs.report import write_comparison
+    from streamer.record.folder import REPORT
     from streamer.record.reading import read_record
 
     records = [read_record(folder) for folder in folders]
     for folder in folders:
         write_outputs(folder)
-        print(folder / "report.html")
+        print(folder / REPORT)
     if len(folders) > 1 or out:
         out = out or folders[0].resolve().parent
         path = out if out.suffix.lower() in (".html", ".htm") else out / "comparison.html"

@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 
 from srr.errors import SrrError
 from streamer.outputs import write_outputs
-from streamer.record.folder import RECORD, open_private
+from streamer.record.folder import RECORD, REPORT, open_private
 from streamer.record.journal import TAIL, Journal
 
 QUICK_RECORD = 12 * 1024 * 1024
@@ -18,7 +18,7 @@ QUICK_RECORD = 12 * 1024 * 1024
 def write_up(journal: Journal, *, hurried: bool = False) -> str:
     """Return where the report is, in words for the host."""
     folder = journal.path.parent
-    report = folder / "report.html"
+    report = folder / REPORT
     if journal.trouble:
         problem = f"{journal.path} lacks the meeting's last events ({journal.trouble.strerror})."
         try:

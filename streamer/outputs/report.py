@@ -8,12 +8,13 @@ from urllib.parse import quote
 from dashboard.report import render_comparison, render_report
 from srr.events import Track
 from streamer.outputs.files import replacing
+from streamer.record.folder import REPORT
 from streamer.record.reading import Record
 
 
 def write_report(record: Record, folder: Path) -> None:
     audio = [Track(audio_url(track, folder), track.start) for track in record.header.audio]
-    with replacing(folder / "report.html") as file:
+    with replacing(folder / REPORT) as file:
         file.writelines(render_report(record.header, record.participants, record.events(), audio))
 
 

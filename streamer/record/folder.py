@@ -16,7 +16,8 @@ RECORD = "events.jsonl"
 AUDIO = "audio.wav"
 MIX = "mix.wav"
 ROOM = "settings.yaml"
-FILES = (RECORD, AUDIO, MIX, ROOM, "roles.csv", "turns.csv", "speech.rttm", "report.html")
+REPORT = "report.html"
+FILES = (RECORD, AUDIO, MIX, ROOM, "roles.csv", "turns.csv", "speech.rttm", REPORT)
 
 
 def open_private(path: Path, mode: str, **options: Any) -> IO[Any]:
@@ -67,6 +68,17 @@ def new_folder(out: Path | None, title: str) -> Iterator[Path]:
             with suppress(OSError):
                 path.rmdir()
         raise
+
+
+def clear_unfinished(folder: Path) -> None:
+    """Remove what a killed analysis left in a folder that was free. A whole meeting stays."""
+    with suppress(OSError):
+        with (folder / RECORD).open("r+b") as record:
+            if (folder / REPORT).exists() or not lock(record):
+                return
+        for name in FILES:
+            (folder / name).unlink(missing_ok=True)
+        folder.rmdir()
 
 
 def lock(file: IO[bytes]) -> bool:

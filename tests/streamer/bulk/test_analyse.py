@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,8 +12,10 @@ import pytest
 
 from streamer.bulk.many import plan
 from streamer.record.reading import read_record
+from tests.support.discussion import discussion, write_rttm
 from tests.support.needs import SRR
 from tests.support.recordings import save, voices
+from tests.support.serving import wait_for
 
 
 def analyse(*arguments, **options):
@@ -82,6 +85,19 @@ def test_each_meeting_gets_its_own_folder_and_a_bad_one_stops_nothing(tmp_path):
     assert "never overwritten" in again.stderr and "Analysed 1 of 2" in again.stdout
     assert (tmp_path / "out/week/events.jsonl").read_bytes() == record
     assert analyse("--each", sources[1]).returncode == 0
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_stopping_keeps_the_meetings_that_are_done_and_nothing_of_the_rest(tmp_path, number):
+    long = [write_rttm(tmp_path / f"{name}.rttm", discussion(4, 36_000)) for name in "ab"]
+    sources, out = [timeline(tmp_path / "short.rttm", "short"), *long], tmp_path / "out"
+    command = [*SRR, "analyse", "--each", *sources, "--out", out, "--jobs", "2"]
+    with subprocess.Popen(command) as running:
+        wait_for(lambda: len(list(out.glob("*/events.jsonl"))) == 3)
+        running.send_signal(number)
+    assert running.returncode != 0
+    assert [folder.name for folder in out.iterdir()] == ["short"]
+    assert (out / "short/report.html").exists()
 
 
 def test_folder_names_are_distinct_and_legal_everywhere():
