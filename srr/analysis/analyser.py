@@ -1,7 +1,7 @@
 """The analyser: samples or frames go in, events come out. It does no I/O and reads no clock."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from srr import events
 from srr.analysis import microphones
 from srr.analysis.people import check_count, find
-from srr.analysis.recall import frames_of, prosody_of
+from srr.analysis.recall import frames_of, microphones_of, prosody_of
 from srr.analysis.updates import roles_event
 from srr.clock import SAMPLES_PER_FRAME, to_frames, to_seconds
 from srr.errors import InputError
@@ -55,6 +55,7 @@ class Analyser:
         self._mic = np.full(people, Mic.HEARD, np.int8)
         self._samples = 0  # of the meeting
         self._sound_check = 0  # samples before the meeting whose frames are still to come
+        self._over = False
 
     @property
     def elapsed(self) -> float:
@@ -68,25 +69,33 @@ class Analyser:
 
     def feed(self, block: Samples | Frames) -> list[Update]:
         """Take the next 16 kHz samples, shaped (samples, people), or a timeline's next frames."""
+        if self._over:
+            raise InputError("This meeting has been finished. Make a new Analyser for the next.")
         if isinstance(block, Frames):
             self._samples += len(block) * SAMPLES_PER_FRAME
             return self._follow(block)
-        frames = self._hear(block)
+        frames = self._past_sound_check(self._hear(block))
         self._samples += len(block)
         return self._follow(frames)
 
-    def skip(self, samples: int) -> Iterator[Update]:
+    def skip(self, samples: int) -> list[Update]:
         """Run the clock on through a stretch in which nobody was heard."""
-        for piece in unheard(samples, self._people):
-            yield from self.feed(piece)
+        return [update for piece in unheard(samples, self._people) for update in self.feed(piece)]
 
-    def calibrate(self, samples: Samples) -> None:
-        """Learn the room from a sound check before the meeting. None of its talk counts."""
-        self._sound_check += len(samples)
-        self._hear(samples)
+    def calibrate(self, samples: Samples) -> list[events.Notice]:
+        """Learn the room from a sound check before the meeting. None of its talk counts.
+
+        Returns what has changed about the microphones, as notices at time 0.
+        """
+        frames = self._hear(samples)
+        self._sound_check += len(samples) - len(frames) * SAMPLES_PER_FRAME
+        latest = frames[-1:].without(self._excluded, Mic.EXCLUDED)
+        return self._microphone_changes(latest, 0) if len(latest) else []
 
     def exclude(self, participant: str, excluded: bool = True) -> None:
         """Leave someone out from here on. Their microphone still tells their voice from others'."""
+        if participant not in self._ids:
+            raise InputError(f"Nobody has the id {participant!r}. Choose from {self._ids}.")
         self._excluded[self._ids.index(participant)] = excluded
 
     def recall(self, record: Sequence[events.Event]) -> None:
@@ -97,6 +106,7 @@ class Analyser:
             self._advance(self._conversation.settled)
         self._conversation.recall(prosody_of(record, self._ids))
         self._advance(self._conversation.settled)
+        self._mic = microphones_of(record, self._ids)
         self._excluded |= self._mic == Mic.EXCLUDED
 
     def levels(self) -> events.Levels:
@@ -124,6 +134,7 @@ class Analyser:
         """End the meeting: open turns close, and the last event is `end`."""
         last = self._follow(self._past_sound_check(self._hearing.finish())) if self._hearing else []
         self._conversation.finish()
+        self._over = True
         return [*last, *self._catch_up(), events.End(t=self.now)]
 
     def _hear(self, samples: Samples) -> Frames:
@@ -139,7 +150,7 @@ class Analyser:
             # Once glibc has freed a block this large it keeps smaller ones for reuse, rather than
             # asking the kernel for each temporary array: a quarter of the time on a long file.
             np.empty(30 << 20, np.uint8)
-        return self._past_sound_check(self._hearing.feed(samples))
+        return self._hearing.feed(samples)
 
     def _past_sound_check(self, frames: Frames) -> Frames:
         count = min(self._sound_check // SAMPLES_PER_FRAME, len(frames))
@@ -175,9 +186,12 @@ class Analyser:
         updates: list[Update] = [self._turn_event(turn) for turn in self._conversation.advance(to)]
         frames = self._conversation.frames(start, to)
         self._tally.note_frames(frames)
-        updates += microphones.changes(self._mic, frames.mic, start, self._ids)
-        self._mic = frames.mic[-1].copy()
+        updates += self._microphone_changes(frames, start)
         return sorted(updates, key=lambda update: update.t)
+
+    def _microphone_changes(self, frames: Frames, start: int) -> list[events.Notice]:
+        before, self._mic = self._mic, frames.mic[-1].copy()
+        return list(microphones.changes(before, frames.mic, start, self._ids))
 
     def _turn_event(self, turn: Turn) -> events.Turn:
         after, monologue = self._tally.note_turn(turn)

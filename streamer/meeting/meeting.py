@@ -46,7 +46,7 @@ class Meeting:
         """For each person, the samples that a live source failed to deliver."""
         self.on_events: Callable[[Sequence[Event]], None] = lambda events: None
         """Told of events once they are recorded."""
-        self._left_out: set[str] = set()
+        self.left_out: set[str] = set()
         self._microphones: dict[str, Notice] = {}
         self._ahead = 0  # samples still to come that the analyser already has, as unheard
         self._disk_full = False
@@ -77,7 +77,7 @@ class Meeting:
             for piece in self.pieces(block):
                 self.take(piece)
         elif self.standing.lobby:
-            self.analyser.calibrate(block)
+            self._analysed(self.analyser.calibrate(block))
         elif len(block):
             self._analysed(self._hear(self._live(block) if self.live else block))
 
@@ -108,8 +108,8 @@ class Meeting:
 
     def exclude(self, participant: str, excluded: bool) -> None:
         self.analyser.exclude(participant, excluded)
-        self._left_out = (
-            self._left_out | {participant} if excluded else self._left_out - {participant}
+        self.left_out = (
+            self.left_out | {participant} if excluded else self.left_out - {participant}
         )
         # The analyser says so with its next frames, but while the clock stands none come.
         stands = self.standing.lobby or (self.standing.paused and not self.live)
@@ -170,7 +170,7 @@ class Meeting:
 
     def _hear(self, samples: Samples) -> Sequence[Event]:
         if self.audio:
-            self.audio.keep(self.position, samples, [*map(self.ids.index, self._left_out)])
+            self.audio.keep(self.position, samples, [*map(self.ids.index, self.left_out)])
         self.position += len(samples)
         return self.analyser.feed(samples)
 

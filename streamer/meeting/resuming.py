@@ -65,8 +65,7 @@ def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterato
         named = cast(header.participants, settings)
         left_out = {named[find(named, who)].id for who in settings.exclude} | standing.excluded
         analyser = _analyser(header, settings, folder)
-        if not standing.lobby:
-            analyser.recall([*remembered, last] if isinstance(last, Roles) else remembered)
+        analyser.recall([*remembered, last] if isinstance(last, Roles) else remembered)
         remembered.clear()
 
         journal.mend(last.seq or 0)

@@ -145,6 +145,7 @@ class Hub:
             speed=standing.speed,
             duration=source.duration,
             audible=source.audible,
+            keeps_audio=meeting.audio is not None,
             can_control=client.can_control,
             last_seq=meeting.journal.last_seq,
             history=[],

@@ -44,6 +44,7 @@ class Hello(Message, kw_only=True):
     speed: float | None
     duration: float | None
     audible: bool
+    keeps_audio: bool
     can_control: bool
     last_seq: int
     history: list[Reference | Turn | Roles | Notice]

@@ -105,6 +105,17 @@ def test_talk_statistics():
     ]
 
 
+def test_misuse_is_named():
+    analyser = Analyser(lettered(2))
+    analyser.skip(16_000)
+    assert analyser.elapsed == 1
+    with pytest.raises(InputError, match="Nobody has the id 'Q'"):
+        analyser.exclude("Q")
+    analyser.finish()
+    with pytest.raises(InputError, match="has been finished"):
+        analyser.feed(np.zeros((160, 2), np.float32))
+
+
 def test_with_roles_off_there_are_none():
     (update,) = of(Roles, run(timeline(20, A=[(0, 9)], B=[]).frames(), 2, roles=False))
     assert {(person.status, person.role, person.p) for person in update.people} == {

@@ -91,6 +91,17 @@ def test_the_lobby_counts_and_keeps_nothing(tmp_path):
     assert np.abs(kept(tmp_path) - stretch(10, 15) * [1, 1, 1, 0]).max() < 1e-4
 
 
+def test_the_lobby_tells_of_bad_microphones_once(tmp_path):
+    bad = (talk()[:, [0, 0, 2, 3]] * np.float32([1, 1, np.nan, 300])).clip(-1, 1)
+    record = hold(tmp_path, [bad, Start(), bad[: 2 * SAMPLE_RATE]], lobby=True)
+    assert [(e["t"], e["code"], e["participants"]) for e in of(record, "notice")] == [
+        (0, "clipping", ["D"]),
+        (0, "unheard", ["C"]),
+        (0, "duplicated", ["B"]),
+        (0, "started", []),
+    ]
+
+
 def test_someone_left_out_is_neither_analysed_nor_kept(tmp_path):
     record = hold(tmp_path, [talk()], names=["Ann", "", "", ""], exclude=["ann"], keep_audio=True)
     assert of(record, "roles")[0]["people"][0]["status"] == "excluded"

@@ -78,6 +78,13 @@ def test_a_paused_meeting_stays_paused(tmp_path):
     assert max(e["end"] for e in carry_on(tmp_path) if e["type"] == "turn") <= 11
 
 
+def test_a_microphone_mended_while_the_lobby_was_down_is_heard_again(tmp_path):
+    with new_meeting(Scripted(), Settings(lobby=True), tmp_path) as meeting:
+        meeting.take(stretch(0, 2) * np.float32([1, 1, np.nan, 1]))
+    notices = [(e["t"], e["code"], e["participants"]) for e in carry_on(tmp_path)[1:-1]]
+    assert notices == [(0, "unheard", ["C"]), (0, "continued", []), (0, "heard", ["C"])]
+
+
 def test_a_clock_set_back_writes_over_no_audio(tmp_path):
     begin(tmp_path, ago=-100)
     assert carry_on(tmp_path)[-1]["t"] == 30

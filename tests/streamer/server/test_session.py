@@ -48,6 +48,7 @@ def test_the_host_runs_a_meeting_from_lobby_to_end():
 
 def test_a_killed_meeting_loses_nothing_and_carries_on():
     with live("--keep-audio") as srr, srr.connect() as client:
+        assert client.hello["keeps_audio"]
         client.send("rename", participant="A", name="Zoë")
         client.until("roles", t=2)
         assert "still writing" in refusal(
