@@ -32,6 +32,9 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
     live = source.mode == "live"
     people = cast(source.participants, settings)
     left_out = [people[find(people, who)].id for who in settings.exclude]
+    for who, error in source.absent.items():
+        if who not in left_out:
+            raise error
     analyser = Analyser(people, settings.analysis)
     keep_audio = settings.keep_audio and source.has_audio
     header = Header(

@@ -1,8 +1,9 @@
 """What every source of a meeting offers: files, timelines, devices, a pipe, the demo."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from srr.errors import SrrError
 from srr.events import Label, Mode, Participant, Track
 from srr.frames import Samples
 from streamer.blocks import Block
@@ -21,6 +22,8 @@ class Source(ABC):
     """It can be read again, so a meeting that fails half-way is not worth keeping."""
     tracks: Sequence[Track] = ()
     """The audio files that a report can play: one for all, or one for each participant."""
+    absent: Mapping[str, SrrError] = {}
+    """Whose device is not there. A new meeting starts only if they are left out."""
     reference: Sequence[Label] = ()
     corpus_id: str | None = None
     """Its id in a corpus, to tell whether a model was trained on it."""
