@@ -48,7 +48,7 @@ class Player:
         self._over = False
         self._due = time.monotonic()
         """The wall time to which the latest block reaches."""
-        self._levels_due = 0.0
+        self._levels_due, self._levels_owed = 0.0, False
 
     @property
     def lag(self) -> float:
@@ -81,8 +81,8 @@ class Player:
                 if meeting.standing.ended:
                     break
                 meeting.take(block)
-                if not isinstance(block, Notice) and len(block):
-                    self._show_levels()
+                self._levels_owed |= not isinstance(block, Notice) and len(block) > 0
+                self._show_levels()
         finally:
             with self._asking:
                 self._over = True
@@ -150,7 +150,9 @@ class Player:
         return bool(self._asked) and (not self.meeting.live or self._asked[0].when <= self._due)
 
     def _show_levels(self) -> None:
+        """Levels that come too soon wait for the next block, which may be an empty one."""
         now = time.monotonic()
-        if now >= self._levels_due - TICK / 2:
+        if self._levels_owed and now >= self._levels_due - TICK / 2:
+            self._levels_owed = False
             self._levels_due = max(self._levels_due, now - TICK / 2) + LEVELS_APART
             self.on_levels(self.meeting.analyser.levels())
