@@ -10,9 +10,11 @@ from srr.errors import DeviceError
 
 _CARD = re.compile(r" \((?:plug)?hw:\d+,\d+\)$")
 _PORT = re.compile(r"(?<=\()\d+- ")
+_TWIN = re.compile(r"#\d+\s*$")
 _ALIASES = {"default", "sysdefault", "pulse", "pipewire", "jack", "oss"}
 _EFFECTS = {"lavrate", "samplerate", "speexrate", "speex", "upmix", "vdownmix", "a52"}
 _BUILT_IN = re.compile(r"array|built-in|internal|dmic|macbook|imac|webcam|camera", re.IGNORECASE)
+_USUAL_RATE = 48_000
 _ANY_WIDTH = 32
 """ALSA's virtual devices claim 32 channels or more, whatever is behind them."""
 
@@ -21,7 +23,7 @@ _ANY_WIDTH = 32
 class Input:
     """A capture device, as one run of PortAudio saw it."""
 
-    index: int
+    index: int | None
     name: str
     label: str
     """The name, followed by #1, #2… where several devices share it."""
@@ -29,6 +31,11 @@ class Input:
     """None for a virtual device, which takes any number."""
     rate: int
     is_default: bool
+
+    @property
+    def is_absent(self) -> bool:
+        """Whether it only stands for a name that was asked for."""
+        return self.index is None
 
     @property
     def is_alias(self) -> bool:
@@ -75,7 +82,7 @@ def from_portaudio(
                 label=f"{name} #{seen[name]}" if total[name] > 1 else name,
                 channels=None if virtual else width,
                 # A virtual device also claims 44.1 kHz, though sound servers mostly run at 48.
-                rate=48_000 if virtual else round(device["default_samplerate"]),
+                rate=_USUAL_RATE if virtual else round(device["default_samplerate"]),
                 is_default=device["index"] in defaults[:1],
             )
         )
@@ -103,6 +110,46 @@ def find(inputs: Sequence[Input], typed: str | None) -> Input:
         if default := next((each for each in inputs if each.is_default), None):
             return default
         raise DeviceError(f"There is no default input. Give --device, one of:{listing(inputs)}")
+    found = _matching(inputs, typed)
+    if len(found) > 1:
+        raise DeviceError(f"Several inputs match {typed!r}. Give one in full:{listing(found)}")
+    if not found:
+        raise not_found(inputs, typed)
+    return found[0]
+
+
+def find_each(inputs: Sequence[Input], names: Sequence[str]) -> list[Input]:
+    """The input for each name. So long as one is there, another may be absent for now."""
+    labels = [each.label for each in inputs]
+    unclaimed = [each for each in inputs if each.label not in names]
+
+    def is_absent(name: str) -> bool:
+        # Twins of one name are numbered afresh when one goes, so nobody knows whose it was.
+        if name in labels or _TWIN.search(name):
+            return False
+        # A name with its socket's number is not found in a twin that someone else wears.
+        return not _matching(inputs if model(name) == name else unclaimed, name)
+
+    if all(map(is_absent, names)):
+        raise not_found(require_any(inputs), names[0])
+    return [_absent(name) if is_absent(name) else find(inputs, name) for name in names]
+
+
+def not_found(inputs: Sequence[Input], typed: str) -> DeviceError:
+    return DeviceError(
+        f"No input is called {typed!r}. Plug it in and close any program that holds it, or choose "
+        f"from:{listing(inputs)}"
+    )
+
+
+def _absent(name: str) -> Input:
+    return Input(
+        index=None, name=name, label=name, channels=None, rate=_USUAL_RATE, is_default=False
+    )
+
+
+def _matching(inputs: Sequence[Input], typed: str) -> list[Input]:
+    """The inputs that fit what was typed most closely."""
     text = " ".join(typed.casefold().split())
     labels = [(" ".join(each.label.casefold().split()), each) for each in inputs]
     for found in (
@@ -111,14 +158,9 @@ def find(inputs: Sequence[Input], typed: str | None) -> Input:
         [each for label, each in labels if model(label) == model(text)],
         [each for label, each in labels if all(word in label for word in text.split())],
     ):
-        if len(found) == 1:
-            return found[0]
         if found:
-            raise DeviceError(f"Several inputs match {typed!r}. Give one in full:{listing(found)}")
-    raise DeviceError(
-        f"No input is called {typed!r}. Plug it in and close any program that holds it, or choose "
-        f"from:{listing(inputs)}"
-    )
+            return found
+    return []
 
 
 def returned(lost: Input, before: Sequence[Input], inputs: Sequence[Input]) -> list[Input]:
@@ -127,6 +169,8 @@ def returned(lost: Input, before: Sequence[Input], inputs: Sequence[Input]) -> l
     One that was there beside it under another name is a different device.
     """
     others = {each.name for each in before} - {lost.name}
+    if lost.is_absent:
+        return _matching([each for each in inputs if each.name not in others], lost.name)
     if lost.label != lost.name:
         twins = [sum(each.name == lost.name for each in seen) for seen in (before, inputs)]
         if twins[1] < twins[0]:

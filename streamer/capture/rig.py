@@ -111,7 +111,11 @@ class Rig:
     def _try(self, feed: _Feed) -> bool:
         self._trying = stream = Stream()
         try:
-            candidates = returned(feed.input, feed.inputs, stream.inputs)
+            candidates = [
+                each
+                for each in returned(feed.input, feed.inputs, stream.inputs)
+                if each.channels is None or each.channels > max(feed.channels)
+            ]
             if not candidates or self._closed.is_set():
                 return False
             feed.tries += 1

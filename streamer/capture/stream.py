@@ -74,6 +74,9 @@ class Stream:
         their channels together.
         """
         self.input, self.width = device, device.channels or max(_VIRTUAL_WIDTH, highest)
+        if device.is_absent:
+            self.close()
+            return
         request = {
             "form": {"device": device.index, "samplerate": device.rate, "channels": self.width},
             "watch": device.channels is None and not device.is_alias,
@@ -84,9 +87,9 @@ class Stream:
             self._process.stdin.flush()
 
     def wait(self) -> None:
-        """Return once audio flows."""
+        """Return once audio flows, or at once if the device is absent."""
         reply = self._reply()
-        if "flowing" not in reply:
+        if "flowing" not in reply and not self.input.is_absent:
             raise DeviceError(
                 f"{self.input.label} gives no audio ({reply.get('error', 'no answer')}). Close any "
                 f"program that holds it, or plug it in again. {PERMISSION}."

@@ -9,7 +9,7 @@ from srr.errors import DeviceError
 from srr.frames import Samples
 from srr.settings import MAX_PEOPLE, MIN_PEOPLE
 from streamer.capture import layout, reader
-from streamer.capture.inputs import Input, find, listing
+from streamer.capture.inputs import Input, find, find_each, listing
 from streamer.capture.settings import CaptureSettings
 from streamer.capture.stream import PERMISSION, Stream
 
@@ -28,12 +28,12 @@ class Seat:
 
 
 def connect(settings: CaptureSettings) -> list[Seat]:
-    """Open the devices, and give a seat for each person."""
+    """Open the devices, and give a seat for each person. An absent device's stream has ended."""
     with ExitStack() as on_failure:
         first = Stream()
         on_failure.callback(first.close)
-        devices = [find(first.inputs, name) for name in settings.device]
-        devices = devices or [find(first.inputs, None)]
+        inputs, names = first.inputs, settings.device
+        devices = find_each(inputs, names) if names else [find(inputs, None)]
         pairs = _pair(devices, settings.channels)
         highest = max(settings.channels, default=1)
         streams = start(list(dict.fromkeys(devices)), on_failure, first, highest)
@@ -58,7 +58,7 @@ def start(
         streams.append(Stream())
         cleanup.callback(streams[-1].close)
     for device, stream in zip(devices, streams, strict=True):
-        stream.open(find(stream.inputs, device.label), highest)
+        stream.open(device if device.is_absent else find(stream.inputs, device.label), highest)
     return streams
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from srr.analysis.people import lettered
 from streamer.blocks import Block
 from streamer.capture import notices, wiring
+from streamer.capture.inputs import not_found
 from streamer.capture.rig import Rig
 from streamer.capture.silence import DeadChannels
 from streamer.settings import Settings
@@ -23,6 +24,11 @@ class DeviceSource(Source):
         self.title, self.mode = "Live meeting", "live"
         self.participants = lettered(len(seats))
         self._people = [person.id for person in self.participants]
+        self.absent = {
+            who: not_found(seat.stream.inputs, seat.stream.input.name)
+            for who, seat in zip(self._people, seats, strict=True)
+            if seat.stream.input.is_absent
+        }
         self._guess = None if settings.capture.channels else wiring.describe(seats)
         self._rig = Rig(seats, self._people)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from srr.errors import DeviceError
-from streamer.capture.inputs import find, from_portaudio, returned
+from streamer.capture.inputs import find, find_each, from_portaudio, returned
 from streamer.capture.monitor import worth_hearing
 
 
@@ -49,6 +49,17 @@ def test_windows_lists_each_device_once_under_its_whole_name():
     assert find(inputs, None) == find(inputs, "usb") == inputs[0]
     assert find(inputs, name.replace("2-", "3-")) == inputs[0]
     assert inputs[0].channels == 1
+
+
+def test_one_of_several_may_be_absent_but_never_takes_anothers_twin():
+    names = [f"Headset: USB Audio (hw:{socket},0)" for socket in (2, 3, 4)]
+    found = find_each(LINUX, [*names, "x32", "zoom"])
+    assert [each.index for each in found] == [4, 5, None, 3, None]
+    back = machine(ALSA=[(name.replace("hw:4", "hw:7"), 1) for name in names])
+    assert labels(returned(found[2], LINUX, back)) == ["Headset: USB Audio (hw:7,0)"]
+    assert not returned(found[2], LINUX, LINUX)
+    with pytest.raises(DeviceError, match="No input is called 'Headset #3'"):
+        find_each(MAC, ["Headset #1", "Headset #2", "Headset #3"])
 
 
 def test_only_virtual_devices_have_no_width():

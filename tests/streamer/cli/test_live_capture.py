@@ -10,6 +10,7 @@ import psutil
 import pytest
 import soundfile
 
+from tests.support.meetings import refusal
 from tests.support.needs import SRR
 from tests.support.serving import recorded, serve, wait_for
 from tests.support.virtual_room import tones, virtual_room  # noqa: F401
@@ -45,6 +46,25 @@ def test_the_real_minute_through_a_device_has_the_same_talkers_as_its_file(
     assert talkers == {person for person, seconds in expected.items() if seconds > 3}
     assert "C" not in talkers and len(talkers) >= 2
     assert heard == pytest.approx(expected, rel=0.15, abs=1.5)
+
+
+def test_a_missing_headset_stops_only_a_new_meeting_that_counts_its_wearer(room):
+    room.plug("left", 1)
+    room.play("left", tones([200]))
+    devices = "--device", "left", "--device", "right", "--channels", "1,1"
+    assert "No input is called 'right'" in refusal("live", *devices, "--port", 0)
+    with serve("live", *devices, "--exclude", "B") as srr, srr.connect() as client:
+        assert client.until("notice", code="device_lost")["participants"] == ["B"]
+        client.until("levels")
+    with serve("live", "--resume", srr.folder) as srr, srr.connect() as client:
+        assert "Left out: B" in srr.printed("Ctrl-C").string
+        client.until("notice", code="continued")
+        client.until("notice", code="device_lost")
+        room.plug("right", 1)
+        room.play("right", tones([300]))
+        assert client.until("notice", code="device_back")["participants"] == ["B"]
+        client.send("exclude", participant="B", excluded=False)
+        wait_for(lambda: client.until("levels")["people"][1]["level"])
 
 
 def test_after_a_suspend_the_clock_is_true_and_the_time_is_not_heard(room):
