@@ -104,7 +104,10 @@ class Analyser:
             self._samples += len(frames) * SAMPLES_PER_FRAME
             self._conversation.add(frames)
             self._advance(self._conversation.settled)
-        self._conversation.recall(prosody_of(record, self._ids))
+        self._conversation.finish()
+        for person, prosody, length in prosody_of(record, self._ids):
+            self._conversation.usual[person].learn(prosody)
+            self._tally.note_voice(person, prosody, length)
         self._advance(self._conversation.settled)
         self._mic = microphones_of(record, self._ids)
         self._excluded |= self._mic == Mic.EXCLUDED

@@ -41,12 +41,14 @@ def microphones_of(record: Sequence[events.Event], ids: Sequence[str]) -> NDArra
     return mic
 
 
-def prosody_of(record: Sequence[events.Event], ids: Sequence[str]) -> Iterator[tuple[int, Floats]]:
-    """Each recorded turn's speaker and measures."""
+def prosody_of(
+    record: Sequence[events.Event], ids: Sequence[str]
+) -> Iterator[tuple[int, Floats, int]]:
+    """Each recorded turn's speaker, measures and frames."""
     for event in record:
         if isinstance(event, events.Turn):
             measures = np.array([getattr(event, name) for name in MEASURES], np.float64)
-            yield ids.index(event.participant), measures
+            yield ids.index(event.participant), measures, to_frames(event.end - event.start)
 
 
 def _changes(record: Sequence[events.Event]) -> Iterator[events.Notice]:

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from srr.clock import to_frames
-from srr.frames import Floats, Frames
+from srr.frames import Frames
 from srr.turns.history import History
 from srr.turns.prosody import measure
 from srr.turns.tape import Tape
@@ -38,7 +38,7 @@ class Conversation:
     def __init__(self, people: int, *, window: int) -> None:
         self.people = people
         self.now = 0
-        self._usual = [Usual() for _ in range(people)]
+        self.usual = [Usual() for _ in range(people)]
         self._window = window
         self._keep = max(window, RECENT)
         self._tape = Tape(people)
@@ -67,12 +67,6 @@ class Conversation:
     def finish(self) -> None:
         """Settle every frame so far, ending the open turns with them."""
         self._finished = self._tape.end
-
-    def recall(self, turns: Iterable[tuple[int, Floats]]) -> None:
-        """The frames so far came from a record: settle them, and learn their turns' prosody."""
-        self.finish()
-        for person, prosody in turns:
-            self._usual[person].learn(prosody)
 
     def advance(self, to: int) -> list[Turn]:
         """Move on to a settled frame, and return the turns that have ended by it, in order."""
@@ -116,7 +110,7 @@ class Conversation:
         turns = self._cut(who, end)
         for turn in turns:
             del self._open[turn.person]
-            self._usual[turn.person].learn(turn.prosody)
+            self.usual[turn.person].learn(turn.prosody)
         first_start = min(turn.start for turn in turns)
         for waiting in self._open.values():
             if waiting.start > first_start:
@@ -135,7 +129,7 @@ class Conversation:
             )
             floor_start = end if held_by_another else turn.floor_start
             prosody = measure(self._tape[max(turn.start, end - RECENT) : end], person)
-            z = self._usual[person].z(prosody)
+            z = self.usual[person].z(prosody)
             turns.append(Turn(person, turn.start, end, floor_start, turn.overlap, prosody, z))
         return turns
 

@@ -2,15 +2,16 @@
 
 import math
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 
 from srr import events
 from srr.clock import to_frames, to_seconds
-from srr.frames import Frames
+from srr.frames import Floats, Frames
 from srr.turns.prosody import MEASURES
 from srr.turns.turn import Turn
-from srr.turns.usual import against_usual
+from srr.turns.usual import Usual, mean_since
 from srr.turns.window import Window
 
 TAKES_THE_FLOOR = to_frames(1)
@@ -33,6 +34,7 @@ class TalkTally:
     def __init__(self, people: int) -> None:
         self._spoken, self._silent, self._longest, self._overlaps = np.zeros((4, people), np.int64)
         self._monologue: _Monologue | None = None
+        self._usual = [Usual() for _ in range(people)]
 
     def note_frames(self, frames: Frames) -> None:
         self._spoken += frames.speech.sum(axis=0)
@@ -40,10 +42,15 @@ class TalkTally:
         self._silent[frames.speech.any(axis=0)] = 0
         self._silent += (frames.heard & ~yet_to_speak).sum(axis=0)
 
+    def note_voice(self, person: int, prosody: Floats, frames: int) -> None:
+        """Turns count by their length, as in a window, or murmurs would make all talk seem loud."""
+        self._usual[person].learn(prosody, frames)
+
     def note_turn(self, turn: Turn) -> tuple[int | None, int]:
         """Count an ended turn. Returns whom it took the floor from, and its monologue's frames."""
         before, held = self._monologue, _after(self._monologue, turn)
         self._overlaps[turn.person] += turn.overlap
+        self.note_voice(turn.person, turn.prosody, turn.end - turn.start)
         if held is None or held is before:
             return None, 0
         self._monologue, length = held, held.end - held.start
@@ -61,7 +68,8 @@ class TalkTally:
             holding[held.person] = held.end - held.start
         spoken = window.frames.speech.sum(axis=0)
         share, overall = spoken / max(spoken.sum(), 1), self._spoken / max(self._spoken.sum(), 1)
-        z = against_usual(window.turns, window.people, window.start)[:, _PITCH_LOUDNESS_PACE]
+        lately = mean_since(window.turns, window.people, window.start, attrgetter("prosody"))
+        z = np.array([*map(Usual.z, self._usual, lately)])[:, _PITCH_LOUDNESS_PACE]
         manner = [[None if math.isnan(v) else v for v in row] for row in z.round(2).tolist()]
         return [
             events.Talk(

@@ -1,6 +1,7 @@
 """How each speaker usually sounds, and how they have sounded lately against that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -16,34 +17,37 @@ class Usual:
     """One speaker's mean and spread of each measure over their turns so far (Welford's method)."""
 
     def __init__(self) -> None:
-        self._count, self._mean, self._squares = np.zeros((3, len(MEASURES)))
+        self._count, self._weight, self._mean, self._squares = np.zeros((4, len(MEASURES)))
 
-    def learn(self, prosody: Floats) -> None:
+    def learn(self, prosody: Floats, weight: int = 1) -> None:
         known = ~np.isnan(prosody)
         self._count += known
+        self._weight += weight * known
         step = np.where(known, prosody - self._mean, 0.0)
-        move = step / np.maximum(self._count, 1)
+        move = weight * step / np.maximum(self._weight, 1)
         self._mean += move
-        self._squares += step * (step - move)
+        self._squares += weight * step * (step - move)
 
     def z(self, prosody: Floats) -> Floats:
         """Standard deviations from this speaker's mean; NaN until that is known."""
         known = (self._count >= MIN_TURNS) & (self._squares > 1e-9)
-        variance = np.where(known, self._squares, np.nan) / np.maximum(self._count, 1)
+        variance = np.where(known, self._squares, np.nan) / np.maximum(self._weight, 1)
         z: Floats = (prosody - self._mean) / np.sqrt(variance)
         return z
 
 
-def against_usual(turns: Sequence[Turn], people: int, since: int) -> Floats:
-    """Each person's z-scores, weighted by their turns' time since this frame.
+def mean_since(
+    turns: Sequence[Turn], people: int, since: int, of: Callable[[Turn], Floats] = attrgetter("z")
+) -> Floats:
+    """Each person's z-scores, or other measures, weighted by their turns' time since this frame.
 
     Shaped (people, measures); NaN where unknown.
     """
     total, weight = np.zeros((2, people, len(MEASURES)))
     if turns := [turn for turn in turns if turn.end > since]:
         who = [turn.person for turn in turns]
-        z = np.array([turn.z for turn in turns])
+        values = np.array([of(turn) for turn in turns])
         frames = np.array([[turn.end - max(turn.start, since)] for turn in turns])
-        np.add.at(total, who, np.nan_to_num(z) * frames)
-        np.add.at(weight, who, ~np.isnan(z) * frames)
+        np.add.at(total, who, np.nan_to_num(values) * frames)
+        np.add.at(weight, who, ~np.isnan(values) * frames)
     return total / np.where(weight > 0, weight, np.nan)

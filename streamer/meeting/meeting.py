@@ -108,9 +108,7 @@ class Meeting:
 
     def exclude(self, participant: str, excluded: bool) -> None:
         self.analyser.exclude(participant, excluded)
-        self.left_out = (
-            self.left_out | {participant} if excluded else self.left_out - {participant}
-        )
+        self.left_out = self.left_out | {participant} if excluded else self.left_out - {participant}
         # The analyser says so with its next frames, but while the clock stands none come.
         stands = self.standing.lobby or (self.standing.paused and not self.live)
         if stands and excluded != (participant in self.standing.excluded):

@@ -8,7 +8,7 @@ import numpy as np
 from srr.clock import FRAME_RATE, to_frames, to_seconds
 from srr.frames import Floats
 from srr.turns.acts import Act, find_acts
-from srr.turns.usual import against_usual
+from srr.turns.usual import mean_since
 from srr.turns.window import Window
 
 _FADE = ([20, 24, 30, 46], [1, 0.5, 0.25, 0])
@@ -81,6 +81,6 @@ def tally(window: Window, *, whole: bool) -> Tallies:
     since = window.end - to_frames(told)
     lasted = acts.edges[1:, None] - np.maximum(acts.turn_start, since)
     longest = (lasted * (acts.amounts[:, Act.SPEAKS] > 0) * moment[:, None]).max(axis=0, initial=0)
-    voice = against_usual(window.turns, window.people, since)
+    voice = mean_since(window.turns, window.people, since)
     quoted = acts.total(ago < np.array([[told], [60], [300]]))
     return Tallies(*sums, quoted, longest / FRAME_RATE, voice)  # type: ignore[call-arg]

@@ -105,6 +105,15 @@ def test_talk_statistics():
     ]
 
 
+def test_talk_that_never_changes_is_as_usual_and_louder_talk_is_not(minute):
+    louder = minute * np.float32([1, 1.6, 1, 1])
+    *_, same, changed = of(Roles, run([minute] * 4 + [louder], 4, hop=60))
+    for person in (0, 1, 3):
+        talk = same.people[person].talk
+        assert (talk.pitch, talk.loudness, talk.pace) == pytest.approx((0, 0, 0), abs=0.15)
+    assert changed.people[1].talk.loudness > 0.7
+
+
 def test_misuse_is_named():
     analyser = Analyser(lettered(2))
     analyser.skip(16_000)
