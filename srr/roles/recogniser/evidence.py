@@ -46,7 +46,7 @@ def of_timing(topic: Topic, tallies: Tallies, person: int, role: Role) -> str | 
             spoken = _duration(told[Act.SPEAKS])
             return f"Spoke {spoken} of {last} ({share(tallies.told[0])} of talk)"
         case Topic.FLOOR if told[Act.HOLDS] >= 1:
-            return f"Held the floor for {only}{_duration(told[Act.HOLDS])}"
+            return f"Held the floor for {only}{_duration(told[Act.HOLDS])} of {last}"
         case Topic.FLOOR if not told[Act.HOLDS]:
             return "Spoke only while others had the floor"
         case Topic.EXCHANGES if told[Act.TAKES]:
@@ -61,9 +61,10 @@ def of_timing(topic: Topic, tallies: Tallies, person: int, role: Role) -> str | 
         case Topic.TURN_TAKING if five[Act.TAKES]:
             return f"Took the floor {_times(five[Act.TAKES])} in {_duration(five[Act.ELAPSED])}"
         case Topic.INTERJECTING if five[Act.INTERJECTS] >= 1:
-            return f"Spoke {_duration(five[Act.INTERJECTS])} amid others' long turns"
+            spoken, span = _duration(five[Act.INTERJECTS]), _duration(five[Act.ELAPSED])
+            return f"Chipped in for {spoken} over {span}"
         case Topic.QUIET_SPELLS if tallies.meeting[Act.FILLS, person]:
-            return f"Has had {share(tallies.meeting, Act.FILLS)} of the talk in quiet spells"
+            return f"Did {share(tallies.meeting, Act.FILLS)} of the talking when little was said"
     return None
 
 

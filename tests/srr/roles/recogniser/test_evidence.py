@@ -44,7 +44,7 @@ def hearing_only(model, topic):
     ("topic", "phrase"),
     [
         (Topic.TALK, "Spoke 18 s of the last 30 s (78% of talk)"),
-        (Topic.FLOOR, "Held the floor for 18 s"),
+        (Topic.FLOOR, "Held the floor for 18 s of the last 30 s"),
         (Topic.EXCHANGES, "Took the floor once in the last 30 s"),
         (Topic.CHAIR, "Seems to be chairing the meeting"),
         (Topic.LATELY, "Had 75% of the talk in the last 60 s"),
