@@ -1,10 +1,13 @@
 """A record as annotation tiers: a speech tier and a role tier for each person."""
 
+from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from srr.analysis.microphones import MIC_OF_CODE
-from srr.events import Notice, Roles, Turn
+from srr.events import ROLES, Notice, Roles, Turn
 from srr.frames import Mic
 from streamer.record.reading import Record
 
@@ -57,8 +60,23 @@ def tiers_of(record: Record) -> tuple[list[Tier], float]:
     for p in record.participants:
         name = p.name if namesakes[p.name] == 1 else f"{p.name} ({p.id})"
         tiers.append(Tier(f"{name} speech", p.name, speech[p.id]))
-        tiers.append(Tier(f"{name} role", p.name, roles[p.id]))
+        tiers.append(Tier(f"{name} role", p.name, [*_where_heard(roles[p.id], speech[p.id])]))
     return tiers, length
+
+
+def _where_heard(roles: list[Interval], speech: list[Interval]) -> Iterator[Interval]:
+    """The roles, giving way wherever the speech tier says that the person was not listened to."""
+    gaps = [interval for interval in speech if interval.text != "speech"]
+    for start, end, text in roles:
+        at = bisect_right(gaps, start, key=attrgetter("end"))
+        while text in ROLES and at < len(gaps) and gaps[at].start < end:
+            gap, at = gaps[at], at + 1
+            if gap.start > start:
+                yield Interval(start, gap.start, text)
+            yield Interval(max(gap.start, start), min(gap.end, end), gap.text)
+            start = gap.end
+        if end > start:
+            yield Interval(start, end, text)
 
 
 def _append(intervals: list[Interval], new: Interval) -> None:

@@ -7,8 +7,12 @@ from xml.etree import ElementTree
 import pytest
 import textgrid
 
-from srr.events import Roles, Turn
+from srr.events import ROLES, Roles, Turn
+from streamer.blocks import Gap
+from streamer.meeting import batch
 from streamer.record.reading import read_record
+from streamer.settings import Settings
+from tests.support.meetings import Scripted, stretch
 from tests.support.needs import SRR
 from tests.support.timelines import of
 
@@ -160,6 +164,17 @@ def test_someone_left_out_is_not_exported_as_silent(real_minute, tmp_path):
     tiers = exported(analyse(tmp_path / "m", real_minute, "--exclude", "B"), "eaf")
     assert tiers["B speech"] == [(0, 60, "excluded")]
     assert {text for *_, text in tiers["B role"]} == {"excluded"}
+
+
+def test_time_that_was_not_heard_has_no_role(tmp_path):
+    source = Scripted([stretch(0, 18), Gap(5 * 16_000), stretch(13, 30)], mode="replay")
+    tier = exported(batch.analyse(source, Settings(), tmp_path), "eaf")["A role"]
+    assert [(start, end, "role" if text in ROLES else text) for start, end, text in tier] == [
+        (0, 18, "role"),
+        (18, 20, "unheard"),
+        (20, 23, "unheard"),
+        (23, 40, "role"),
+    ]
 
 
 def test_an_export_that_was_edited_is_kept(real_minute, tmp_path):
