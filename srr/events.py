@@ -42,6 +42,7 @@ NoticeCode = Literal[
     "disk_full",
     "source",
     "trained_on",
+    "formal_roles",
 ]
 
 
