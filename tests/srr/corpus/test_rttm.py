@@ -44,6 +44,13 @@ VARIANTS = {
     "nine fields": CLEAN.replace(" <NA>\n", "\n"),
     "eight fields": CLEAN.replace(" <NA> <NA>\n", "\n"),
     "confidence": CLEAN.replace("<NA> <NA>\n", "0.93 <NA>\n"),
+    "whole confidence": CLEAN.replace("<NA> <NA>\n", "1 <NA>\n"),
+    "whole and other confidences": CLEAN.replace("<NA>\n", "\n")
+    .replace("<NA> \n", "0.5\n", 1)
+    .replace("<NA> \n", "1\n"),
+    "percentages": CLEAN.replace("<NA> <NA>\n", "87\n", 1).replace("<NA> <NA>\n", "93\n"),
+    "look-ahead": CLEAN.replace("<NA> <NA>\n", "0.9 2\n", 1).replace("<NA>\n", "3\n"),
+    **{f"{blank} for empty": CLEAN.replace("<NA>", blank) for blank in ("-", "NA", "None")},
     "word filled in": CLEAN.replace("<NA> <NA> spk", "hello unknown spk"),
     "decimal commas": CLEAN.replace(".", ","),
 }
@@ -64,10 +71,51 @@ def test_meetings_in_one_file_are_kept_apart(read):
     ]
 
 
-def test_spaces_in_names_shift_no_field(read):
-    timeline = read(CLEAN.replace("talk", "team talk 2").replace("spk", "Speaker "))["team talk 2"]
+@pytest.mark.parametrize("blank", ["<NA>", "-"])
+def test_spaces_in_names_shift_no_field(read, blank):
+    content = CLEAN.replace("talk", "team talk 2 3 -").replace("spk", "Speaker ")
+    timeline = read(content.replace("<NA>", blank))["team talk 2 3 -"]
     assert timeline.speakers == ["Speaker_2", "Speaker_10"]
     assert timeline.speech[0][1:3] == (0.5, 2.5)
+
+
+@pytest.mark.parametrize("ending", ["", "<NA>", "<NA> <NA>", "0.9", "1", "0.9 <NA>", "- -"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Speaker 0", "Speaker 1"],
+        ["Speaker 2", "Speaker 3", "Speaker 40"],
+        ["Guest 1", "Speaker 1", "Speaker 2"],
+        ["Ann", "Ann 1", "Li Na", "NA"],
+        ["0", "1"],
+    ],
+    ids=", ".join,
+)
+def test_a_speakers_number_is_not_taken_for_a_confidence(read, names, ending):
+    lines = [f"SPEAKER talk 1 {at} 1 <NA> <NA> {name} {ending}\n" for at, name in enumerate(names)]
+    assert read("".join(lines))["talk"].speakers == [name.replace(" ", "_") for name in names]
+
+
+def lines_of(*segments):
+    return "".join(f"SPEAKER talk 1 {a} {b} <NA> <NA> {who}\n" for who, a, b in segments)
+
+
+def test_end_times_in_place_of_durations_are_refused(read):
+    with pytest.raises(InputError, match=r"talk\.rttm seems to give end times"):
+        read(lines_of(*[("ab"[n % 2], 10 * n, 10 * n + 11) for n in range(6)]))
+
+
+@pytest.mark.parametrize(
+    "segments",
+    [
+        [("a", 0, 10), ("b", 10, 15), ("a", 25, 30)],
+        [("a", 0, 10), ("a", 5, 10), ("b", 12, 20), ("b", 15, 20), ("b", 15, 20)],
+        [("ab"[n % 2], n, 5) for n in range(20)],
+    ],
+)
+def test_long_and_overlapping_lines_are_durations(read, segments):
+    speech = read(lines_of(*segments))["talk"].speech
+    assert [span[:3] for span in speech] == [(who, a, a + b) for who, a, b in segments]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +123,7 @@ def test_spaces_in_names_shift_no_field(read):
     [
         ("SPEAKER talk 1 5.0", "speaker is missing"),
         ("SPEAKER talk 1 5.0 1.0 <NA> <NA> <NA> <NA> <NA>", "speaker is missing"),
+        ("SPEAKER talk 1 5.0 1.0 - - - - -", "speaker is missing"),
         ("SPEAKER talk 1 nan 1.0 <NA> <NA> A <NA> <NA>", "'nan' is not a time"),
         ("SPEAKER talk 1 0:05 1.0 <NA> <NA> A <NA> <NA>", "'0:05' is not a time"),
         ("SPEAKER talk 1 5.0 -1.0 <NA> <NA> A <NA> <NA>", "negative"),
