@@ -9,7 +9,8 @@ import numpy as np
 
 from srr.events import ROLES
 from srr.frames import Floats
-from srr.roles.dbn.floor import FORMAL_ROLES, NO_FORMAL_ROLE, Floor, Ints
+from srr.roles.dbn.floor import Floor, Ints
+from srr.roles.dbn.formal import FORMAL_ROLES, NO_FORMAL_ROLE
 from srr.roles.dbn.parameters import Parameters
 from srr.roles.dbn.search import Factors
 from srr.turns.prosody import MEASURES

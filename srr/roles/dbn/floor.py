@@ -9,19 +9,13 @@ from numpy.typing import NDArray
 
 from srr.clock import FRAME_RATE
 from srr.frames import Floats
+from srr.roles.dbn.formal import NO_FORMAL_ROLE, known_roles
 from srr.roles.model import Cast
 from srr.turns.prosody import MEASURES
 from srr.turns.turn import Turn
 
 Ints = NDArray[np.int64]
 
-FORMAL_ROLES = {
-    "PM": "project manager",
-    "ID": "industrial designer",
-    "UI": "user interface designer",
-    "ME": "marketing expert",
-}
-NO_FORMAL_ROLE = len(FORMAL_ROLES)
 MAX_Z = 5.0
 """A speaker's first few turns can put a later one absurdly far from their usual."""
 
@@ -57,23 +51,10 @@ def observe(
     turns: Iterable[Turn], cast: Cast, z: Callable[[Turn], Floats] = attrgetter("z")
 ) -> Floor:
     held = floor_turns(turns)
-    formal = _formal_roles(cast)
+    formal = known_roles(cast)
     return Floor(
         person=np.array([turn.person for turn in held], np.int64),
         seconds=np.array([turn.floor_frames for turn in held]) / FRAME_RATE,
         z=np.array([z(turn) for turn in held]).reshape(-1, len(MEASURES)).clip(-MAX_Z, MAX_Z),
         formal=np.array([formal.get(turn.person, NO_FORMAL_ROLE) for turn in held], np.int64),
     )
-
-
-def _formal_roles(cast: Cast) -> dict[int, int]:
-    """Those that the models know. With no project manager, a named chair stands in for one."""
-    known = {
-        person: index
-        for person, typed in enumerate(cast.formal_roles)
-        for index, (short, long) in enumerate(FORMAL_ROLES.items())
-        if typed and typed.strip().lower() in (short.lower(), long)
-    }
-    if cast.chair is not None and 0 not in known.values():
-        known[cast.chair] = 0
-    return known

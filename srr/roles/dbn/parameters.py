@@ -11,7 +11,8 @@ import numpy as np
 
 from srr.events import ROLES
 from srr.frames import Bools, Floats
-from srr.roles.dbn.floor import NO_FORMAL_ROLE, Floor
+from srr.roles.dbn.floor import Floor
+from srr.roles.dbn.formal import NO_FORMAL_ROLE
 from srr.turns.prosody import MEASURES
 
 NO_CONTEXT = len(ROLES)

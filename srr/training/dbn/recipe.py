@@ -10,7 +10,8 @@ from srr.errors import ModelError
 from srr.events import ROLES, ModelInfo
 from srr.frames import Bools, Floats
 from srr.roles.dbn import Dbn
-from srr.roles.dbn.floor import NO_FORMAL_ROLE, Ints
+from srr.roles.dbn.floor import Ints
+from srr.roles.dbn.formal import CUE, NO_FORMAL_ROLE
 from srr.roles.dbn.parameters import CONTEXTS, NO_CONTEXT, STREAMS, Parameters
 from srr.roles.model import NEUTRAL, silent_are_neutral
 from srr.training.dbn.distributions import MIN_TURNS, adapt, gamma, mixture, role_shares
@@ -67,12 +68,18 @@ class DbnRecipe:
             floorless=role_shares(np.array(floorless, np.int64), _EVEN),
         )
         scales = tune(parameters, ((scene.floor, scene.roles) for scene in scenes))
+        cues = self._cues(turns, measured & (scales[-1] > 0))
+        trained_on = _trained_on(studies, measured)
+        if self.formal_roles and CUE not in cues:
+            trained_on += (
+                " Nobody in them had a formal role, so it has learnt none and equals dbn2."
+            )
         info = ModelInfo(
             name=name,
             kind="dbn",
             labels=labels,
-            cues=self._cues(turns, measured & (scales[-1] > 0)),
-            trained_on=_trained_on(studies, measured),
+            cues=cues,
+            trained_on=trained_on,
             meetings=[each.meeting for each in studies],
             describes="middle",
         )
@@ -123,7 +130,7 @@ class DbnRecipe:
         sides = {measure.partition("_")[0] for measure in np.array(MEASURES)[used]}
         formal = self.formal_roles and (turns.formal != NO_FORMAL_ROLE).any()
         prosody = [cue for prefix, cue in CUES.items() if prefix in sides]
-        return ["turn timing", *prosody, *(["formal roles"] if formal else [])]
+        return ["turn timing", *prosody, *([CUE] if formal else [])]
 
 
 def _labelled_turns(studies: Sequence[Study]) -> _Turns:
