@@ -4,11 +4,17 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from srr.errors import SettingsError
+
 MIN_PEOPLE = 2
 MAX_PEOPLE = 16
 MIN_RATE, MAX_RATE = 8_000, 384_000
 MAX_HOURS = 48
 """The longest recording or timeline that is taken."""
+
+
+class _Misfit(SettingsError, ValueError):
+    """As a ValueError, msgspec reports it with its place in a file."""
 
 
 class AnalysisSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -27,7 +33,7 @@ class AnalysisSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 
     def __post_init__(self) -> None:
         if not 0 < self.hop <= self.window:
-            raise ValueError(
+            raise _Misfit(
                 f"a hop of {self.hop:g} s does not fit a window of {self.window:g} s: "
                 "choose a hop no longer than the window"
             )
