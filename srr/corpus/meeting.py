@@ -28,6 +28,8 @@ class LabelledMeeting:
     """Sapru's layout gives roles to clips; the 2011 paper's follows each person continuously."""
     has_audio: bool = False
     """The frames come from headsets through the front end, not from a timeline."""
+    fingerprint: str | None = None
+    """Of a user's own recording or timeline, by which a model knows it again."""
 
     @property
     def cast(self) -> Cast:

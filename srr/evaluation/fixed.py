@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from srr.corpus.ami import series
+from srr.corpus.fingerprints import trained_fingerprints, trained_ids
 from srr.corpus.meeting import LabelledMeeting
 from srr.events import ModelInfo
 from srr.roles.model import RoleModel, judge
@@ -36,6 +37,7 @@ def familiar(
     def marks(id: str) -> set[str]:
         return {*speakers.get(id, ()), series(id) or id}
 
-    known = {mark for id in info.meetings for mark in marks(id)}
-    trained_on = [meeting.id for meeting in meetings if meeting.id in info.meetings]
+    ids, fingerprints = trained_ids(info), trained_fingerprints(info)
+    known = {mark for id in ids for mark in marks(id)}
+    trained_on = [m.id for m in meetings if m.id in ids or m.fingerprint in fingerprints]
     return trained_on, [m.id for m in meetings if m.id not in trained_on and marks(m.id) & known]

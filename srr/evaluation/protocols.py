@@ -6,7 +6,7 @@ clip   the clip itself; only those who speak in it count
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from joblib import Parallel, delayed
 from msgspec import Struct
 
 from srr.clock import to_frames, to_seconds
+from srr.corpus.heard import as_heard
 from srr.corpus.meeting import Kind, LabelledMeeting
 from srr.evaluation.fixed import Fixed, familiar
 from srr.evaluation.scores import Prediction, Scores, score
@@ -170,9 +171,8 @@ class Evaluation:
 def _read(
     meeting: LabelledMeeting, systems: Mapping[str, System], protocols: Sequence[Protocol]
 ) -> _Read:
-    blocks = list(meeting.frames())  # so that audio goes through the front end only once
-    meeting = replace(meeting, frames=blocks.__iter__)
-    speech = np.concatenate([block.speech for block in blocks])
+    meeting = as_heard(meeting)
+    speech = np.concatenate([block.speech for block in meeting.frames()])
     questions = []
     for (start, end), roles in clip_roles(meeting).items():
         talk = speech[to_frames(start) : to_frames(end)].sum(axis=0).tolist()

@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
+from msgspec.structs import replace
 
+from srr.corpus.fingerprints import noted
+from srr.corpus.heard import as_heard
 from srr.corpus.meeting import LabelledMeeting
 from srr.errors import SettingsError
 from srr.roles.model import RoleModel
@@ -71,11 +74,17 @@ def train(
     progress: Progress = quietly,
 ) -> RoleModel:
     """A model for live use, from all of these meetings."""
-    calls = (delayed(recipe.study)(meeting, "live") for meeting in meetings)
+    calls = (delayed(_study)(recipe, meeting) for meeting in meetings)
     studies = Parallel(jobs, return_as="generator")(calls)
     studies = list(progress(studies, len(meetings), "Reading meetings"))
-    model: RoleModel = recipe.fit(studies, name=name, labels=describe_labels(meetings))
-    return model
+    model = recipe.fit(studies, name=name, labels=describe_labels(meetings))
+    notes = {meeting.id: noted(meeting.id, meeting.fingerprint) for meeting in meetings}
+    model.info = replace(model.info, meetings=[notes[id] for id in model.info.meetings])
+    return typing.cast(RoleModel, model)
+
+
+def _study(recipe: Recipe, meeting: LabelledMeeting) -> Any:
+    return recipe.study(as_heard(meeting), "live")
 
 
 def describe_labels(meetings: Sequence[LabelledMeeting]) -> str:

@@ -10,14 +10,17 @@ import msgspec
 
 from srr.analysis.analyser import Analyser
 from srr.analysis.people import find
+from srr.corpus.fingerprints import trained_fingerprints, trained_ids
 from srr.errors import SettingsError
-from srr.events import RECORD_FORMAT, Header, Participant, Reference, Track
+from srr.events import RECORD_FORMAT, Header, ModelInfo, Participant, Reference, Track
+from srr.roles.dbn.formal import unused_roles
 from streamer.meeting.meeting import Meeting
 from streamer.record.audio import KeptAudio
 from streamer.record.folder import FILES, MIX, ROOM, new_folder, open_private
 from streamer.record.journal import Journal
 from streamer.record.standing import Standing
 from streamer.settings import Settings
+from streamer.sources.matching import fingerprint
 from streamer.sources.source import Source
 from streamer.text import printable
 
@@ -63,6 +66,8 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
         if keep_audio:
             meeting.audio = KeptAudio(folder, len(people))
         _introduce(meeting, source)
+        if any(settings.formal_roles):
+            meeting.record(unused_roles(header.model, people))
         for who in left_out:
             meeting.exclude(who, True)
         try:
@@ -107,12 +112,20 @@ def _introduce(meeting: Meeting, source: Source) -> None:
     for first in range(0, len(labels), LABELS_AN_EVENT):
         meeting.record([Reference(t=0.0, labels=labels[first : first + LABELS_AN_EVENT])])
     model = meeting.header.model
-    if model and source.corpus_id in model.meetings:
+    if model and (id := _trained_as(model, source)):
         message = (
-            f"The model was trained on {source.corpus_id}, so its roles here look better than "
-            "they would in a new meeting."
+            f"The model was trained on {printable(id)}, so its roles here look better than they "
+            "would in a new meeting."
         )
         meeting.notify("trained_on", message, "warning")
+
+
+def _trained_as(model: ModelInfo, source: Source) -> str | None:
+    """This meeting's id in the model's training, if it was there."""
+    if source.corpus_id in trained_ids(model):
+        return source.corpus_id
+    known = trained_fingerprints(model)
+    return known.get(fingerprint(source) or "") if known else None
 
 
 def _note_room(folder: Path, settings: Settings) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from srr.corpus.fingerprints import trained_fingerprints
 from srr.corpus.meeting import Kind, LabelledMeeting, LabelSet
 from srr.errors import InputError
 from srr.evaluation import paper
@@ -115,6 +116,14 @@ def _notes(
                 "meetings with no speaker in common. Label more, or score a model with --fixed."
             )
     own = [person for m in meetings if m.kind == "own" for person in m.participants]
+    for name, system in plan.systems.items():
+        if own and isinstance(system, Fixed) and trained_fingerprints(system.model.info):
+            yield (
+                f"{name} holds nobody's name, so it cannot tell whether it was trained on these "
+                "speakers. If it was, the figures are too good for new people."
+            )
+    if "dbn3" in plan.systems and own and not any(person.formal_role for person in own):
+        yield "Your own meetings have no formal roles, so dbn3 was given none."
     if anonymous := next(filter(is_anonymous, own), None):
         yield (
             f"Speakers such as {anonymous.name!r} were taken to be different people in each "

@@ -1,7 +1,8 @@
 """A user's own meetings: each a file of labels beside a recording or an RTTM file."""
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -16,14 +17,15 @@ from srr.errors import InputError, SettingsError
 from srr.events import Label, Participant
 from srr.training.targets import MINUTE
 from streamer.record.folder import RECORD
+from streamer.research.beside import candidates, holds_audio
 from streamer.research.frames import frames_of
 from streamer.settings import load_settings
 from streamer.sources.files.listing import is_hidden
+from streamer.sources.matching import fingerprint
 from streamer.sources.opening import open_source, rttm_of
-from streamer.sources.timeline import meetings_in
+from streamer.sources.source import Source
 
 _LABELS = (".csv", ".tsv")
-_DOCUMENTS = (*_LABELS, ".txt", ".md", ".xls", ".xlsx", ".ods", ".json", ".yaml", ".npz", ".rttm")
 _OUR_TABLES = {
     "roles.csv": RECORD,
     "turns.csv": RECORD,
@@ -46,8 +48,8 @@ def own_meetings(path: Path, *, audio: bool) -> Iterator[LabelledMeeting]:
         meetings = read_labels(file)
         for id, labels in meetings.items():
             names = {id.casefold(), *([file.stem.casefold()] if len(meetings) == 1 else [])}
-            found = _sources(id, names, file, tree, audio)
-            if (source := next(found, None)) is None:
+            source = _best_fit(candidates(id, names, file, tree, audio), labels)
+            if source is None:
                 others = ", or a recording or a folder of tracks of that name," if audio else ""
                 raise InputError(
                     f"{file} labels {id}, but nothing says who speaks in it. Put {id}.rttm{others} "
@@ -66,36 +68,49 @@ def _holds_labels(path: Path) -> bool:
     return path.suffix.lower() in _LABELS and path.is_file() and not ours
 
 
-def _sources(
-    id: str, names: set[str], labels: Path, tree: Sequence[Path], audio: bool
-) -> Iterator[str]:
-    """What may say who speaks in a meeting: first what is beside its labels, and audio first."""
-    for near in ([entry for entry in tree if entry.parent == labels.parent], tree):
-        named = [p for p in near if (p.name if p.is_dir() else p.stem).casefold() in names]
-        timelines = [p for p in near if p.suffix.lower() == ".rttm"]
-        if audio:
-            yield from (str(p) for p in named if _is_recording(p))
-        yield from (str(p) for p in named if p in timelines and len(meetings_in(p)) == 1)
-        for path in timelines:
-            yield from (f"{path}#{m}" for m in meetings_in(path) if m.casefold() == id.casefold())
+def _best_fit(sources: Iterable[str], labels: Sequence[Label]) -> str | None:
+    """The first that has everyone labelled, or else the nearest to it, whose error is most use.
+
+    So a recording from one microphone gives way to the RTTM file that a diariser made of it.
+    """
+    labelled = {label.participant for label in labels}
+    missing: dict[str, float] = {}
+    for name in sources:
+        try:
+            with closing(_open(name)) as source:
+                missing[name] = sum(not _is_among(source.participants, who) for who in labelled)
+        except InputError:
+            if rttm_of(name):
+                raise
+            if holds_audio(Path(name)):
+                missing[name] = math.inf
+        if missing.get(name) == 0:
+            break
+    return min(missing, key=missing.__getitem__, default=None)
 
 
-def _is_recording(path: Path) -> bool:
-    if path.is_dir():
-        return not (path / RECORD).exists() and any(map(_is_recording, path.iterdir()))
-    return path.suffix.lower() not in _DOCUMENTS and not path.name.startswith(".")
+def _open(source_name: str) -> Source:
+    return open_source([source_name], load_settings(None))
 
 
 def _meeting(id: str, labels: list[Label], file: Path, source_name: str) -> LabelledMeeting:
-    opener = partial(open_source, [source_name], load_settings(None))
-    with closing(opener()) as source:
-        people, duration = list(source.participants), source.duration
+    with closing(_open(source_name)) as source:
+        people, duration, mark = list(source.participants), source.duration, fingerprint(source)
     if duration is not None and labels[-1].start > duration + MINUTE:
         raise InputError(
             f"{file} has a clip at {labels[-1].start:g} s, and {source_name} ends at {duration:g} "
             "s. Check that they are the same meeting, and that the times are in seconds."
         )
-    ids = {who: _participant(people, who, file) for who in {x.participant for x in labels}}
+    has_audio = rttm_of(source_name) is None
+    try:
+        ids = {who: _participant(people, who) for who in sorted({x.participant for x in labels})}
+    except SettingsError as error:
+        remedy = (
+            f"Correct the name or, if people shared a microphone, add {id}.rttm from a diariser."
+            if has_audio
+            else "Leave out the rows of anyone who never speaks."
+        )
+        raise InputError(f"{file}: {error} Those are in {source_name}. {remedy}") from None
     return LabelledMeeting(
         id=id,
         kind="own",
@@ -104,22 +119,28 @@ def _meeting(id: str, labels: list[Label], file: Path, source_name: str) -> Labe
             series(id) or (f"{id}/{p.id}" if is_anonymous(p) else _plain(p.name)) for p in people
         ],
         labels=[Label(ids[x.participant], x.start, x.end, x.role) for x in labels],
-        frames=partial(frames_of, opener),
-        has_audio=rttm_of(source_name) is None,
+        frames=partial(frames_of, partial(_open, source_name)),
+        has_audio=has_audio,
+        fingerprint=mark,
     )
 
 
-def _participant(people: Sequence[Participant], who: str, file: Path) -> str:
+def _participant(people: Sequence[Participant], who: str) -> str:
     """The id of whom a label names. A stands for ES2002d.A too, and Ann Lee for Ann_Lee."""
     try:
         return people[find(people, who)].id
-    except SettingsError as error:
+    except SettingsError:
         alike = [p.id for p in people if f".{_plain(p.name)}".endswith(f".{_plain(who)}")]
         if len(alike) == 1:
             return alike[0]
-        raise InputError(
-            f"{file}: {error} Leave out the rows of anyone who never speaks."
-        ) from None
+        raise
+
+
+def _is_among(people: Sequence[Participant], who: str) -> bool:
+    try:
+        return bool(_participant(people, who))
+    except SettingsError:
+        return False
 
 
 def _plain(name: str) -> str:

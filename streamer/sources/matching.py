@@ -1,16 +1,20 @@
-"""Tells that a file is of an AMI meeting, and gives its source what the corpus knows of it."""
+"""Tells which meeting a file is of: one of AMI's, with what the corpus knows, or a user's own."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 from srr.corpus.ami import Corpus
+from srr.corpus.fingerprints import digest
+from srr.frames import Frames
 from streamer.ami.cache import corpus_folder
 from streamer.sources.source import Source
 
 _ID = r"(?:ES2|EN2|IS1|IN1|IB4|TS3)0\d\d[a-e]?"
+_SAMPLED_SECONDS = 20
 
 
 def as_id(text: str) -> str | None:
@@ -21,6 +25,17 @@ def as_id(text: str) -> str | None:
 def id_in(name: str) -> str | None:
     """The meeting that a name such as ES2004a_750-810 mentions."""
     return next(filter(None, map(as_id, re.split(r"[\W_]+", name))), None)
+
+
+def fingerprint(source: Source) -> str | None:
+    """A digest of a timeline's times, or of the middle of a recording. Names do not count."""
+    if source.mode != "replay" or not source.repeatable:
+        return None
+    if source.audible:
+        sound = source.mix((source.duration or 0) // 2, _SAMPLED_SECONDS)
+        return digest(np.round(sound * 2**15).astype("<i4").tobytes()) if sound.any() else None
+    blocks = (block for block in source.blocks(60) if isinstance(block, Frames))
+    return digest(b"".join(block.speech.sum(axis=1, dtype=np.uint8).tobytes() for block in blocks))
 
 
 def corpus_near(path: Path) -> Corpus | None:

@@ -1,5 +1,7 @@
 import errno
 import fcntl
+from pathlib import Path
+from tempfile import mkdtemp
 
 import numpy as np
 import pytest
@@ -7,11 +9,16 @@ import soundfile
 
 from srr import lettered
 from srr.errors import InputError
+from srr.events import Notice
+from srr.roles.files import save_model
+from srr.training.recipes import RECIPES, train
 from streamer.meeting.batch import analyse
 from streamer.meeting.opening import cast
 from streamer.record.reading import read_record
+from streamer.research.meetings import Data
 from streamer.settings import Settings, load_settings
 from streamer.sources.opening import open_source
+from tests.support.labelled import Acted
 from tests.support.meetings import Scripted, stretch
 from tests.support.serving import serve
 
@@ -28,6 +35,35 @@ def test_the_last_formal_role_may_be_left_empty():
     people = cast(lettered(3), load_settings(formal_roles="PM,ID,"))
     assert [person.formal_role for person in people] == ["PM", "ID", None]
     assert len(cast(lettered(2), load_settings(formal_roles="PM,ID,"))) == 2
+
+
+def notices(path, code, **options):
+    settings = load_settings(**options)
+    folder = analyse(open_source([str(path)], settings), settings, Path(mkdtemp(dir=path.parent)))
+    events = read_record(folder).events()
+    return [event.message for event in events if isinstance(event, Notice) and event.code == code]
+
+
+@pytest.mark.parametrize("suffix", [".rttm", ".wav"])
+def test_a_model_knows_its_own_meetings_by_what_they_hold(tmp_path, suffix):
+    for seed, folder in enumerate([tmp_path / "team", tmp_path / "others"]):
+        (acted := Acted("meeting", seed, minutes=2)).save(folder)
+        if suffix == ".wav":
+            soundfile.write(folder / "meeting.wav", acted.samples(), 16_000)
+    model = str(tmp_path / "team.npz")
+    meetings = Data([tmp_path / "team"]).meetings("sapru")
+    save_model(train(RECIPES["dbn1"], meetings, name="team"), model)
+    renamed = (tmp_path / f"team/meeting{suffix}").rename(tmp_path / f"copy{suffix}")
+    (message,) = notices(renamed, "trained_on", model=model)
+    assert "trained on meeting, so" in message
+    assert notices(tmp_path / f"others/meeting{suffix}", "trained_on", model=model) == []
+
+
+def test_a_mistyped_formal_role_is_told_of(tmp_path):
+    Acted("m", 0).save(tmp_path)
+    given = {"model": "dbn3", "formal_roles": "PN,ID,,ME"}
+    (message,) = notices(tmp_path / "m.rttm", "formal_roles", **given)
+    assert "'PN'" in message
 
 
 def test_the_report_plays_nobody_who_is_left_out(tracks, tmp_path):

@@ -5,9 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+import soundfile
 
 from srr.roles.files import load_model
 from tests.support.labelled import Acted, research, write_corpus
+from tests.support.meetings import stretch
 
 
 @pytest.fixture
@@ -37,10 +39,23 @@ def test_own_meetings_train_a_model_that_knows_them_again(tmp_path, own, recipe)
     Acted("week9", 9).save(own)
     text = research("evaluate", "--data", own, "--model", model, "--protocol", "live")
     assert "Not a fair test: it was trained on week0, week1, week2." in text
+    assert "cannot tell whether it was trained on these speakers" in text
     fresh = research("evaluate", "--data", own / "week9.csv", "--model", model, "--json")
     live, clip = json.loads(fresh)["results"]
     assert (live["split"], live["trained_on"], live["count"]) == ("fixed", [], 72)
     assert clip["count"] < 72 and live["scores"]["accuracy"]["value"] > 0.35  # chance is 0.25
+
+
+def test_dbn3_says_that_own_meetings_have_no_formal_roles(tmp_path, own):
+    words = ("--data", own, "--model", "dbn3")
+    assert "has learnt none" in research("train", *words, cwd=tmp_path)
+    assert "no formal roles" in research("evaluate", *words, "--fixed", "--protocol", "live")
+
+
+def test_labels_past_the_end_of_the_audio_are_not_scored(tmp_path):
+    Acted("retro", 0, minutes=1).save(tmp_path)
+    soundfile.write(tmp_path / "retro.wav", stretch(0, 30), 16000)
+    assert "audio ends at 30 s" in research("evaluate", "--data", tmp_path, "--fixed", fails=True)
 
 
 def test_files_hold_what_the_figures_came_from(tmp_path):

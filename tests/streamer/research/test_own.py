@@ -1,10 +1,13 @@
 import shutil
 
+import numpy as np
 import pytest
 import soundfile
 
+from srr.corpus.heard import as_heard
 from srr.errors import InputError
 from srr.frames import Frames
+from srr.training.recipes import RECIPES, train
 from streamer.research.meetings import Data
 from tests.support.labelled import Acted
 
@@ -46,6 +49,48 @@ def test_audio_is_preferred_and_people_are_found_by_name_or_letter(tmp_path, tra
     assert (frames.speech == next(acted.labelled().frames()).speech).mean() > 0.9
     assert (frames.f0 > 50).any(axis=0).all()
     assert not found(tmp_path, audio=False)["retro"].has_audio
+
+
+@pytest.mark.parametrize("channels", [[0], [0, 0], [0, 1]], ids=["mono", "twice mono", "stereo"])
+def test_a_recording_from_one_microphone_gives_way_to_its_rttm(tmp_path, channels):
+    acted = Acted("retro", 0, minutes=2)
+    acted.save(tmp_path)
+    soundfile.write(tmp_path / "retro.wav", acted.samples()[:, channels], 16000)
+    meeting = found(tmp_path)["retro"]
+    assert not meeting.has_audio and meeting.labels == acted.labels
+    (tmp_path / "retro.rttm").unlink()
+    with pytest.raises(InputError, match=r"retro\.wav.* from a diariser"):
+        found(tmp_path)
+
+
+def test_stray_files_are_passed_over_but_a_damaged_recording_is_not(tmp_path):
+    Acted("retro", 0, minutes=2).save(tmp_path)
+    (tmp_path / "retro").mkdir()
+    for name in ("retro.eaf", "retro.docx", "retro/slides.pdf"):
+        (tmp_path / name).write_text("notes")
+    assert not found(tmp_path)["retro"].has_audio
+    (tmp_path / "retro.flac").write_text("notes")
+    with pytest.raises(InputError, match=r"retro\.flac"):
+        found(tmp_path)
+
+
+def test_labels_end_where_the_audio_does(tmp_path):
+    (acted := Acted("retro", 0, minutes=1)).save(tmp_path)
+    samples = acted.samples()
+    soundfile.write(tmp_path / "retro.wav", samples[: 55 * 16000], 16000)
+    assert {label.end for label in as_heard(found(tmp_path)["retro"]).labels} == {20, 40, 55}
+    soundfile.write(tmp_path / "retro.wav", samples[: 35 * 16000], 16000)
+    with pytest.raises(InputError, match="clip at 40 s, and its audio ends at 35 s"):
+        train(RECIPES["dbn1"], list(found(tmp_path).values()), name="m")
+
+
+def test_someone_who_was_not_heard_loses_that_label(tmp_path):
+    acted = Acted("retro", 0, minutes=1)
+    acted.save(tmp_path)
+    samples = acted.samples()
+    samples[45 * 16000 :, 3] = np.nan
+    soundfile.write(tmp_path / "retro.wav", samples, 16000, "FLOAT")
+    assert as_heard(found(tmp_path)["retro"]).labels == acted.labels[:-1]
 
 
 def test_amis_files_work_as_a_users_own(data, tmp_path):

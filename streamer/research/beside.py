@@ -1,0 +1,42 @@
+"""Finds what says who speaks in a labelled meeting: a recording or an RTTM file of its name."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from streamer.record.folder import RECORD
+from streamer.sources.files.choosing import _SUFFIXES
+from streamer.sources.files.listing import contents, file_item, is_collection, is_hidden
+from streamer.sources.files.tracks import probe
+from streamer.sources.timeline import meetings_in
+
+_DOCUMENTS = (".csv", ".tsv", ".txt", ".md", ".xls", ".xlsx", ".ods", ".json", ".yaml", ".npz")
+
+
+def candidates(
+    id: str, names: set[str], labels: Path, tree: Sequence[Path], audio: bool
+) -> Iterator[str]:
+    """Each as a SOURCE: first what is beside the labels, and audio first."""
+    beside = [entry for entry in tree if entry.parent == labels.parent]
+    for near in (beside, [entry for entry in tree if entry.parent != labels.parent]):
+        named = [p for p in near if (p.name if p.is_dir() else p.stem).casefold() in names]
+        timelines = [p for p in near if p.suffix.lower() == ".rttm"]
+        if audio:
+            yield from (str(p) for p in named if _may_be_recording(p))
+        yield from (str(p) for p in named if p in timelines and len(meetings_in(p)) == 1)
+        for path in timelines:
+            yield from (f"{path}#{m}" for m in meetings_in(path) if m.casefold() == id.casefold())
+
+
+def holds_audio(path: Path) -> bool:
+    """False for a stray file. Damaged audio raises, so that no RTTM file quietly replaces it."""
+    with ExitStack() as cleanup:
+        items = contents(path, cleanup) if is_collection(path) else [file_item(path)]
+        media = [item for item in items if item.name.suffix.lower() in _SUFFIXES]
+        return any([probe(item, may_be_mute=True) for item in media])  # noqa: C419
+
+
+def _may_be_recording(path: Path) -> bool:
+    if path.is_dir():
+        return not (path / RECORD).exists() and any(map(_may_be_recording, path.iterdir()))
+    return path.suffix.lower() not in (*_DOCUMENTS, ".rttm") and not is_hidden(path.name)
