@@ -84,6 +84,19 @@ def test_awkward_names_stay_text_everywhere(browser, talk, tmp_path):
             page.reload()
 
 
+def test_namesakes_show_their_ids_for_as_long_as_they_clash(browser, talk):
+    with (
+        serve("replay", talk, "--names", "Ana,Ben,Chi,Dev") as srr,
+        visit(browser, srr.url) as page,
+    ):
+        for who, name, shown in [("A", "Ben", ["Ben (A)", "Ben (B)"]), ("B", "Bo", ["Ben", "Bo"])]:
+            button(page, "People").click()
+            expect(page.get_by_label("Name of B")).to_have_value("Ben")
+            page.get_by_label(f"Name of {who}").fill(name)
+            button(page, "Save").click()
+            expect(page.locator(".cards .name")).to_have_text([*shown, "Chi", "Dev"])
+
+
 def test_the_keyboard_reaches_everything(browser, talk):
     with serve("replay", talk, "--speed", 10) as srr, visit(browser, srr.url) as page:
         expect(page.locator(".card .glyph")).to_have_count(4)

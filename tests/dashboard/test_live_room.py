@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 import soundfile
 from playwright.sync_api import expect
 
-from tests.support.browser import card, painted, violations, visit
+from tests.support.browser import PHONE, WALL, card, painted, spilling, violations, visit
+from tests.support.meetings import piped, raw
 from tests.support.serving import recorded, serve
 
 
@@ -42,7 +43,7 @@ def live(real_minute, *options, port=0):
 
 def test_from_the_sound_check_through_a_dead_microphone_and_a_pause(browser, real_minute):
     with live(real_minute, "--lobby", "--hop", 2) as srr, visit(browser, srr.url) as page:
-        expect(page.locator("header .chip")).to_have_text("Live")
+        expect(page.locator("header .chip:visible")).to_have_text("Live")
         expect(page.locator(".state")).to_have_text("Sound check")
         expect(page.get_by_text("This microphone works").first).to_be_visible()
         expect(page.locator(".clock")).to_have_text("0:00")
@@ -83,3 +84,54 @@ def test_a_restart_of_the_same_meeting_carries_on_where_the_page_was(browser, re
         gap = [event["t"] for event in recorded(srr.folder) if event.get("code") == "unheard"]
         page.get_by_role("slider").fill(str(round(gap[-1] + 0.1, 2)))
         expect(page.locator(".card strong")).to_have_text(["Not heard"] * 4)
+
+
+def test_the_sound_check_passes_no_faulty_microphone(browser, real_minute):
+    audio = soundfile.read(real_minute, dtype="float32")[0][:, [1, 3, 2, 3]] * [300, 1, 0, 1]
+    with (
+        piped(audio.clip(-1, 1)) as pipe,
+        serve("live", *raw(), "--lobby", stdin=pipe) as srr,
+        visit(browser, srr.url) as page,
+    ):
+        verdicts = ["Too loud", "Heard", "Not heard", "Duplicate"]
+        expect(page.locator(".card strong")).to_have_text(verdicts)
+        advice = ["A: The microphone is clipping", "C: ", "D: This channel is a copy"]
+        expect(page.locator(".prompt")).to_contain_text(advice)
+        assert violations(page) == []
+
+
+def test_a_microphone_that_dies_in_the_sound_check_and_comes_back(browser, real_minute):
+    with live(real_minute, "--lobby") as srr, visit(browser, srr.url) as page:
+        verdict, prompt = card(page, "B").locator("strong"), page.locator(".prompt", has_text="B: ")
+        expect(verdict).to_have_text("Heard")
+        srr.muted.append(1)
+        expect(verdict).to_have_text("Not heard")
+        expect(prompt).to_be_visible()
+        srr.muted.clear()
+        expect(verdict).to_have_text("Heard")
+        expect(prompt).to_have_count(0)
+
+
+def test_kept_audio_is_always_announced_and_the_end_is_no_failure(browser, real_minute):
+    with (
+        live(real_minute, "--lobby", "--keep-audio") as srr,
+        visit(browser, srr.url) as page,
+        visit(browser, srr.address("/", view="wall"), viewport=WALL) as wall,
+    ):
+        for press, sign in [
+            ("Start the meeting", "Audio will be recorded"),
+            ("Pause", "Recording audio"),
+            ("End", "Recording paused"),
+        ]:
+            for screen in (page, wall):
+                expect(screen.get_by_text(sign)).to_be_in_viewport()
+            for width in (PHONE["width"], 600, 1024, 1220):
+                page.set_viewport_size({"width": width, "height": 768})
+                assert spilling(page, "header, .status, .identity") == []
+            assert violations(page) == []
+            page.get_by_role("button", name=press, exact=True).click()
+        page.get_by_role("button", name="End the meeting").click()
+        assert srr.wait() == 0
+        expect(page.locator(".link")).to_have_text("Connection closed")
+        expect(page.locator(".banner")).to_contain_text("report.html, in the meeting")
+        assert (srr.folder / "report.html").exists()

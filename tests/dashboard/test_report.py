@@ -4,39 +4,19 @@ import csv
 import json
 import re
 import shutil
-import subprocess
 from collections import Counter
 from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import AWKWARD_NAMES, PHONE, overflow, painted, violations, visit
+from tests.dashboard.reports import offline, rows, seconds, srr
+from tests.support.browser import AWKWARD_NAMES, PHONE, overflow, painted, spilling, violations
 from tests.support.discussion import discussion, write_rttm
-from tests.support.needs import SRR
-from tests.support.serving import wait_for
+from tests.support.serving import recorded, wait_for
 
 # Keeps hold of the audio elements, which are not in the document.
 SPY = "window.sounds = []; window.Audio = class extends Audio { _ = sounds.push(this); };"
-
-
-def srr(*arguments):
-    subprocess.run([*SRR, *map(str, arguments)], check=True, capture_output=True)
-
-
-def offline(browser, path, **options):
-    return visit(browser, path.as_uri(), offline=True, **options)
-
-
-def rows(page, title):
-    table = page.get_by_role("region", name=title).locator("tbody tr")
-    table.first.wait_for(state="attached")
-    return [row.locator("th, td").all_text_contents() for row in table.all()]
-
-
-def seconds(words):
-    units = {"h": 3600, "min": 60, "s": 1}
-    return sum(int(count) * units[unit] for count, unit in re.findall(r"(\d+) (\w+)", words))
 
 
 def read_table(path):
@@ -217,3 +197,65 @@ def test_a_tie_names_everyone_in_it(browser, tmp_path):
     srr("report", tmp_path / "m")
     with offline(browser, tmp_path / "m/report.html") as page:
         expect(page.locator(".lede")).to_contain_text("B and C were each Protagonist for longest")
+
+
+def test_namesakes_get_their_ids_and_nobody_elses_history(browser, tmp_path):
+    talk = write_rttm(tmp_path / "m.rttm", [("A", 0, 24), ("B", 24, 36), ("C", 36, 40)])
+    srr("analyse", talk, "--out", tmp_path / "1", "--names", "Ana,Ben,Chi")
+    srr("analyse", talk, "--out", tmp_path / "2", "--names", "Ben,Ben,Chi")
+    srr("report", tmp_path / "1", tmp_path / "2", "--out", tmp_path / "both.html")
+    with offline(browser, tmp_path / "2/report.html") as page:
+        assert [row[0] for row in rows(page, "Talk")] == ["Ben (A)", "Ben (B)", "Chi"]
+        expect(page.locator(".caption")).to_contain_text("Ben (B) after Ben (A)")
+    with offline(browser, tmp_path / "both.html") as page:
+        expect(page.locator(".member h3")).to_have_text(["Ana", "Ben", "Chi", "Ben (A)", "Ben (B)"])
+        ben = page.locator(".member").nth(1)
+        expect(ben.locator(".trend")).to_have_accessible_name(re.compile("none in meeting 2"))
+        expect(ben).to_contain_text("Several people had this name")
+
+
+def test_a_shortened_name_keeps_the_part_that_tells_it_apart(browser, tmp_path):
+    names = ["Maria Magdalena Garcia", "Maria Magdalena Gonzalez", "Christopher Robin Milne"]
+    talk = write_rttm(tmp_path / "m.rttm", discussion(3, 60))
+    srr("analyse", talk, "--out", tmp_path / "m", "--names", ",".join(names))
+    in_sight = """all => all.map((name) => {
+      const text = document.createTreeWalker(name, NodeFilter.SHOW_TEXT).nextNode();
+      const [box, range] = [name.getBoundingClientRect(), new Range()];
+      return [...text.data].filter((_, i) => {
+        range.setStart(text, i);
+        range.setEnd(text, i + 1);
+        const { left, right } = range.getBoundingClientRect();
+        return left > box.left - 1 && right < box.right + 1;
+      }).join("");
+    })"""
+    with offline(browser, tmp_path / "m/report.html", viewport=PHONE) as page:
+        for part in (".lane-names", ".balance", ".map-picture"):
+            expect(page.locator(f"{part} .name")).to_have_text(names)
+            first, second, third = page.locator(f"{part} .name").evaluate_all(in_sight)
+            assert (first[-6:], second[-8:], third[:5]) == ("Garcia", "Gonzalez", "Chris")
+
+
+def test_no_figure_is_cut_off_on_a_phone(browser, meeting, tmp_path):
+    talk = write_rttm(tmp_path / "m.rttm", discussion(2, 60))
+    srr("analyse", talk, "--out", tmp_path / "m", "--title", "A very long title " * 4)
+    srr("report", meeting, tmp_path / "m", "--out", tmp_path / "both.html")
+    for path in (meeting / "report.html", tmp_path / "both.html"):
+        with offline(browser, path, viewport=PHONE) as page:
+            assert spilling(page, ".panel > .table") == []
+            assert violations(page) == []
+
+
+@pytest.mark.parametrize(("mode", "shown"), [("live", 0), ("replay", 1)])
+def test_a_note_on_the_input_stays_but_advice_on_setting_up_goes(browser, tmp_path, mode, shown):
+    srr("analyse", write_rttm(tmp_path / "m.rttm", discussion(2, 30)), "--out", tmp_path / "m")
+    header, *events = recorded(tmp_path / "m")
+    note = {"type": "notice", "t": 0, "code": "source", "level": "info", "participants": []}
+    lines = [header | {"mode": mode}, note | {"message": "Run `srr devices`."}, *events]
+    record = "".join(json.dumps(line | {"seq": seq}) + "\n" for seq, line in enumerate(lines))
+    (tmp_path / "m/events.jsonl").write_text(record)
+    srr("report", tmp_path / "m")
+    with offline(browser, tmp_path / "m/report.html") as page:
+        expect(page.locator(".about")).to_be_visible()
+        expect(page.locator(".about dd", has_text="devices")).to_have_text(
+            ["Run srr devices."] * shown
+        )

@@ -1,6 +1,7 @@
 """What a viewer sees, in Chromium, of real `srr` processes."""
 
 import re
+from collections import Counter
 
 import psutil
 import pytest
@@ -16,6 +17,7 @@ from tests.support.browser import (
     card,
     overflow,
     painted,
+    spilling,
     violations,
     visit,
 )
@@ -29,15 +31,16 @@ def updates(srr):
     return [event for event in recorded(srr.folder) if event["type"] == "roles"]
 
 
-def expect_update(page, update):
-    """The cards say what this `roles` event says."""
+def expect_update(page, update, overlaps=None):
+    """The cards say what this `roles` event says, or give these later counts of overlaps."""
     for person in update["people"]:
         shown, role = card(page, person["participant"]), person["role"]
         sure = person["p"][role]
         expect(shown.locator("strong")).to_have_text(role.title() + "?" * (sure < 0.55))
         expect(shown.locator(".gloss")).to_contain_text(f"{min(int(sure * 100 + 0.5), 99)}%")
         expect(shown.locator(".evidence li")).to_contain_text(person["evidence"], ignore_case=True)
-        expect(shown.locator(".counts dd").last).to_have_text(str(person["talk"]["overlaps"]))
+        count = overlaps[person["participant"]] if overlaps else person["talk"]["overlaps"]
+        expect(shown.locator(".counts dd").last).to_have_text(str(count))
 
 
 def expect_whole(page, srr):
@@ -50,7 +53,8 @@ def expect_whole(page, srr):
         return sum(int(n) for n in page.locator(".map td").all_text_contents() if n != "–")
 
     wait_for(lambda: counted() == changes, f"{changes} changes of speaker")
-    expect_update(page, updates(srr)[-1])
+    overlaps = Counter(turn["participant"] for turn in recorded(srr.folder) if turn.get("overlap"))
+    expect_update(page, updates(srr)[-1], overlaps)
 
 
 @pytest.fixture(scope="module")
@@ -278,9 +282,31 @@ def test_a_meeting_too_short_for_an_update_says_so(browser, tmp_path):
             expect(page.locator(".gloss")).to_have_text(["Too short for an update"] * 2)
 
 
+def test_cards_and_balance_agree_at_the_end_and_looking_back(browser, tmp_path):
+    talk = write_rttm(tmp_path / "talk.rttm", [("A", 0, 30), ("B", 30, 50)])
+    with serve("replay", talk, *FLAT_OUT) as srr, visit(browser, srr.url) as page:
+        expect(page.locator(".state")).to_have_text("Ended")
+        for moment, shares in [("50", ["60%", "40%"]), ("25", ["75%", "25%"])]:
+            page.get_by_role("slider").fill(moment)
+            expect(page.locator(".shares > :last-child b")).to_have_text(shares)
+            expect(page.locator(".balance-rows b")).to_have_text(shares)
+
+
+def test_a_cards_figures_keep_their_lines_at_any_width(browser, real_minute):
+    lines = "all => new Set(all.map((e) => e.getBoundingClientRect().top)).size"
+    with serve("replay", real_minute, *FLAT_OUT) as srr, visit(browser, srr.url) as page:
+        expect(page.locator(".state")).to_have_text("Ended")
+        for width, expected in [(1440, 2), (1366, 2), (1024, 5), (375, 5)]:
+            page.set_viewport_size({"width": width, "height": 768})
+            assert (
+                card(page, "A").locator(":is(.counts, .voice) dd").evaluate_all(lines) == expected
+            )
+            assert spilling(page, ":is(.counts, .voice) > div") == []
+
+
 def test_the_demo_is_marked_as_simulated(browser):
     with serve("demo") as srr, visit(browser, srr.url) as page:
-        expect(page.locator("header .chip")).to_have_text("Simulated")
+        expect(page.locator("header .chip:visible")).to_have_text("Simulated")
         expect(page.locator(".banner")).to_contain_text("nobody here is real")
 
 

@@ -81,6 +81,21 @@ def overflow(page):
     return page.evaluate("document.documentElement.scrollWidth - innerWidth")
 
 
+def spilling(page, selector):
+    """The text of each of these elements whose content is wider than it is."""
+    page.locator(selector).first.wait_for()
+    return page.locator(selector).evaluate_all(
+        "all => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent)"
+    )
+
+
+def ticks(page, part):
+    """Where the bars in this part of the page mark an even share."""
+    return page.locator(f"{part} .bar").evaluate_all(
+        "all => all.map((bar) => Number(bar.style.getPropertyValue('--even')))"
+    )
+
+
 def painted(page, colour, lane=None):
     """How many pixels of the timeline, or of one lane, have the colour of this CSS variable."""
     return page.locator("canvas").evaluate(_COUNT_PIXELS, [colour, lane])

@@ -35,10 +35,11 @@ function wording({ meeting, room, connected, at, wall }) {
   if (at !== null)
     return [`At ${clock(at)}`, "You are looking back. Nobody else’s view has moved."];
   if (room.state === "ended") {
-    return [
-      "Ended",
-      `The meeting ran for ${duration(meeting.now)}. These cards show its last moment.`,
-    ];
+    const next =
+      live && !wall // a replay's folder may be temporary, and then has no report
+        ? "Its report is report.html, in the meeting’s folder."
+        : "These cards show its last moment.";
+    return ["Ended", `The meeting ran for ${duration(meeting.now)}. ${next}`];
   }
   if (!connected)
     return [

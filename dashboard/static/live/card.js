@@ -1,27 +1,28 @@
 /** One person: whether they speak and in what role first, the detail below. */
 
 import { clamp } from "../meeting/lists.js";
-import { ABSENCE_WORDS, wasHeard } from "../meeting/person.js";
+import { ABSENCE_WORDS } from "../meeting/person.js";
 import { LOOK, ROLES } from "../meeting/roles.js";
 import { startedBy, stretchAt } from "../meeting/stretches.js";
 import { html, refresh, set, write } from "../parts/dom.js";
-import { glyph, icon, nameOf, shareBar } from "../parts/marks.js";
-import { capitalised, duration, percent, roughly, sureness } from "../parts/words.js";
+import { glyph, icon, nameOf } from "../parts/marks.js";
+import { capitalised, percent, roughly, sureness, unbroken } from "../parts/words.js";
+import { figures } from "./figures.js";
 
-/** @import { Talk } from "../meeting/events.js" */
+/** @import { Notice } from "../meeting/events.js" */
 /** @import { Scene } from "../meeting/meeting.js" */
 /** @import { Absence, Estimate, Person } from "../meeting/person.js" */
 /** @import { Child } from "../parts/dom.js" */
 /** @import { Session } from "./session.js" */
 
 const QUIETEST_DB = -60;
-const UNUSUAL = 0.5; // standard deviations
-const FAR = 1.5; // the end of the scale
-const VOICE = /** @type {const} */ ([
-  ["pitch", "Pitch", "lower", "higher"],
-  ["loudness", "Loudness", "softer", "louder"],
-  ["pace", "Pace", "slower", "faster"],
-]);
+const NO_SOUND = "No usable sound comes in";
+/** @type {Record<string, [word: string, gloss: string] | undefined>} */
+const SOUND_TROUBLE = {
+  clipping: ["Too loud", "Turn its gain down"],
+  duplicated: ["Duplicate", "A copy of another channel"],
+  unheard: [ABSENCE_WORDS.unheard, NO_SOUND],
+};
 
 /** @param {Person} person */
 export function card(person) {
@@ -38,7 +39,8 @@ export function card(person) {
   const detail = html("div", { class: "detail" });
   const head = html("div", { class: "card-head" }, name, activity, meter);
   const element = html("li", { class: "card", "data-person": person.id }, head, verdict, detail);
-  let checked = false;
+  /** @type {Notice | undefined | null} Their microphone's state when they last spoke, if they have. */
+  let spokeWith = null;
 
   return {
     element,
@@ -53,31 +55,33 @@ export function card(person) {
       const speaking = !absence && (scene.following ? isSpeaking(level) : spokeAt(scene, person));
       const estimate = person.estimateAt(scene.t);
       const given = scene.roles && !absence ? estimate : undefined;
-      checked ||= speaking;
+      if (speaking) spokeWith = person.microphone;
+      const checked = state === "lobby" && spokeWith === person.microphone;
+      const trouble = state === "lobby" ? SOUND_TROUBLE[person.microphone?.code ?? ""] : undefined;
 
       set(element, {
         "data-speaking": speaking,
         "data-role": given?.role,
         "data-unsure": given?.unsure,
         "data-absent": absence,
+        "data-trouble": Boolean(trouble),
       });
       set(verdict, { title: given?.role && LOOK[given.role].meaning });
       const loudness =
         level?.level == null ? Number(speaking) * 0.7 : 1 - level.level / QUIETEST_DB;
       set(meter, { "--level": clamp(loudness * 1.25, 0, 1).toFixed(2) });
-      refresh(name, [person.name], () => [nameOf(person), formalRole]);
+      refresh(name, [person.name, person.knownByEnd], () => [nameOf(person), formalRole]);
       write(
         activity,
         speaking ? "Speaking" : state === "lobby" || absence ? "" : lastSpoke(scene, person),
       );
       const inputs = [estimate, absence, scene.roles, state, scene.following, scene.meeting.ended];
-      refresh(verdict, [...inputs, checked], () => {
+      refresh(verdict, [...inputs, checked, trouble], () => {
+        if (trouble) return [headline(icon("warning"), ...trouble)];
         if (absence) return absent(absence, scene.following && state === "paused");
         return state === "lobby" ? soundCheck(checked) : judged(estimate, scene);
       });
-      refresh(detail, inputs, () =>
-        estimate && absence !== "excluded" ? figures(estimate, scene, !absence) : [],
-      );
+      refresh(detail, inputs, () => figures(scene, person));
     },
   };
 }
@@ -125,7 +129,7 @@ function headline(mark, word, ...gloss) {
  * @param {boolean} paused
  */
 function absent(absence, paused) {
-  const unheard = paused ? "Listening is paused" : "No usable sound comes in";
+  const unheard = paused ? "Listening is paused" : NO_SOUND;
   const gloss = absence === "excluded" ? "Nothing is counted" : unheard;
   return [headline(icon(absence), ABSENCE_WORDS[absence], gloss)];
 }
@@ -170,51 +174,7 @@ function judged(estimate, { roles, meeting }) {
     html(
       "ul",
       { class: "evidence", "aria-label": "Why", title: evidence.join("\n") },
-      ...evidence.map((reason) => html("li", {}, capitalised(reason))),
+      ...evidence.map((reason) => html("li", {}, unbroken(capitalised(reason)))),
     ),
   ];
-}
-
-/**
- * @param {Estimate} estimate
- * @param {Scene} scene
- * @param {boolean} present
- */
-function figures(estimate, { meeting }, present) {
-  const { talk } = estimate;
-  const row = (/** @type {string} */ term, /** @type {Child} */ value) =>
-    html("div", {}, html("dt", {}, term), html("dd", {}, value));
-  const heard = present && wasHeard(estimate);
-  const shares = html(
-    "dl",
-    { class: "shares", "--even": 1 / meeting.people.length },
-    row("Talk now", heard ? shareBar(talk.share) : "not heard"),
-    row("Overall", shareBar(talk.share_overall)),
-  );
-  const counts = html(
-    "dl",
-    { class: "counts" },
-    row("Longest monologue", duration(talk.longest_monologue)),
-    row("Overlaps started", String(talk.overlaps)),
-  );
-  return [shares, counts, voice(talk)];
-}
-
-/**
- * Pitch, loudness and pace against this person's own usual. A timeline has none of them.
- * @param {Talk} talk
- */
-function voice(talk) {
-  if (VOICE.every(([measure]) => talk[measure] === null)) return null;
-  const cells = VOICE.map(([measure, term, below, above]) => {
-    const z = talk[measure];
-    const word = z === null ? "unknown" : Math.abs(z) < UNUSUAL ? "usual" : z < 0 ? below : above;
-    const scale = html("span", {
-      class: "scale",
-      "data-known": z !== null,
-      "--z": clamp((z ?? 0) / FAR, -1, 1),
-    });
-    return html("div", {}, html("dt", {}, term), html("dd", {}, scale, word));
-  });
-  return html("dl", { class: "voice", title: "Against this person’s own usual" }, ...cells);
 }

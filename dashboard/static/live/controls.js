@@ -139,7 +139,7 @@ function personRow(person, send) {
     ),
     /** @param {number} now */
     load(now) {
-      name.value = name.defaultValue = person.name;
+      name.value = name.defaultValue = person.givenName;
       out.checked = out.defaultChecked = person.absenceAt(now) === "excluded";
     },
     save() {

@@ -89,11 +89,12 @@ function warnings({ meeting, room }) {
  * People with the same trouble share a prompt.
  * @param {Session} session
  */
-function microphones({ meeting }) {
+function microphones(session) {
+  const { meeting } = session;
   /** @type {Map<string, Person[]>} */
   const troubled = new Map();
   for (const person of meeting.people) {
-    const message = troubleOf(person, meeting.notices, meeting.now);
+    const message = troubleOf(person, session);
     if (message) troubled.set(message, [...(troubled.get(message) ?? []), person]);
   }
   return [...troubled].map(([message, people]) =>
@@ -104,22 +105,20 @@ function microphones({ meeting }) {
 /**
  * What is wrong with someone's microphone, if anything is.
  * @param {Person} person
- * @param {Notice[]} notices
- * @param {number} now
+ * @param {Session} session
  */
-function troubleOf({ id, microphone }, notices, now) {
+function troubleOf({ id, microphone }, { meeting, room }) {
   if (microphone?.level === "warning") return microphone.message;
-  if (microphone && microphone.code !== "unheard") return undefined;
-  const cause = notices.findLast(
+  if (microphone?.code !== "unheard") return undefined;
+  const cause = meeting.notices.findLast(
     ({ code, participants }) =>
       [...CAUSES, "device_back"].includes(code) &&
       (participants.includes(id) || !participants.length),
   );
-  // In the lobby the analyser is silent about microphones, and only the source's word counts.
-  if (!microphone) return now === 0 && cause?.level === "warning" ? cause.message : undefined;
   const explained = cause?.level === "warning" && cause.t > microphone.t - PASSING;
   if (explained) return cause.message;
-  return now - microphone.t > 5
+  const lasting = room.state === "lobby" || meeting.now - microphone.t > 5; // the lobby has no clock
+  return lasting
     ? "Nothing is coming from the microphone. Check its cable and its mute switch."
     : undefined;
 }

@@ -36,7 +36,7 @@ export class Session {
     this.room = roomOf(hello);
     meeting.now = hello.t;
     meeting.duration = hello.duration;
-    for (const { id, name } of hello.participants) this.#rename(id, name);
+    for (const { id, name } of hello.participants) meeting.rename(id, name);
     this.#levels = new Map(
       hello.speaking.map((id) => [
         id,
@@ -79,21 +79,13 @@ export class Session {
   /** @param {Notice} notice */
   #obey({ code, value, participants }) {
     this.room.state = STATE_AFTER[code] ?? this.room.state;
-    if (code === "renamed") this.#rename(participants[0], String(value));
+    if (code === "renamed") this.meeting.rename(participants[0], String(value));
     if (code === "speed") this.room.speed = Number(value);
     if (code === "wall_roles") this.room.page.wall_roles = Boolean(value);
-  }
-
-  /**
-   * @param {string} id
-   * @param {string} name
-   */
-  #rename(id, name) {
-    for (const person of this.meeting.named([id])) person.name = name;
   }
 }
 
 /** @param {Hello} hello */
-function roomOf({ state, speed, page, audible, can_control, last_seq }) {
-  return { state, speed, page, audible, can_control, last_seq };
+function roomOf({ state, speed, page, audible, keeps_audio, can_control, last_seq }) {
+  return { state, speed, page, audible, keeps_audio, can_control, last_seq };
 }

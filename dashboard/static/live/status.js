@@ -13,9 +13,16 @@ const STATE_WORDS = {
   paused: "Paused",
   ended: "Ended",
 };
+const RECORDING_WORDS = {
+  lobby: "Audio will be recorded",
+  listening: "Recording audio",
+  paused: "Recording paused",
+  ended: "Audio was recorded",
+};
 
 /** @param {Meeting} meeting */
 export function status(meeting) {
+  const recording = html("span", { class: "chip recording" });
   const state = html("span", { class: "state" });
   const link = html("span", { class: "link" });
   const dial = html("span", { class: "dial" });
@@ -34,6 +41,7 @@ export function status(meeting) {
       logo(),
       html("h1", { title: meeting.title }, meeting.title),
       modeChip(meeting),
+      recording,
     ),
     html(
       "div",
@@ -54,8 +62,11 @@ export function status(meeting) {
       const unknown = !connected && room.state !== "ended";
       write(state, unknown ? "State unknown" : STATE_WORDS[room.state] + pace);
       set(state, { "data-state": unknown ? "unknown" : room.state });
-      write(link, connected ? "Connected" : "Not connected");
-      set(link, { "data-connected": connected });
+      // A live room's server stops with its meeting, and nothing has gone wrong.
+      write(link, connected ? "Connected" : unknown ? "Not connected" : "Connection closed");
+      set(link, { "data-connected": connected, "data-lost": unknown });
+      write(recording, RECORDING_WORDS[room.state]);
+      set(recording, { hidden: !room.keeps_audio, "data-state": room.state });
 
       const running = connected && room.state === "listening";
       const left = hop - (meeting.now % hop);

@@ -93,7 +93,7 @@ export function view(session, send, changed) {
       set(main, { "data-stale": !connected && room.state !== "ended" && scene.following });
       set(grid, { "data-detailed": detailed, "data-roles": scene.roles });
       set(detail, { "aria-checked": String(detailed) });
-      refresh(notes, [scene.roles, meeting.notices.length], () => [
+      refresh(notes, [scene.roles, meeting.notices.length, meeting.ended], () => [
         scene.roles && roleGuide(),
         !wall && about([meeting]),
       ]);

@@ -57,6 +57,7 @@
  * @property {number | null} speed
  * @property {number | null} duration
  * @property {boolean} audible
+ * @property {boolean} keeps_audio
  * @property {boolean} can_control
  * @property {number} last_seq
  * @property {Recorded[]} history

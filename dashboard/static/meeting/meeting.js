@@ -1,5 +1,6 @@
 /** A meeting so far, built up from its events. */
 
+import { tellApart } from "./names.js";
 import { ABSENCE_OF_MICROPHONE, Person } from "./person.js";
 
 /** @import { Level, Notice, Opening, Recorded } from "./events.js" */
@@ -35,6 +36,12 @@ export class Meeting {
     this.model = model;
     this.people = participants.map((participant) => new Person(participant));
     this.byId = new Map(this.people.map((person) => [person.id, person]));
+    tellApart(this.people);
+  }
+
+  /** All of it so far. */
+  get whole() {
+    return { start: 0, end: this.now };
   }
 
   /** Whether it came with reference labels. */
@@ -42,9 +49,23 @@ export class Meeting {
     return this.people.some((person) => person.labels.length > 0);
   }
 
+  /** @param {number} t */
+  isOverAt(t) {
+    return this.ended && t >= this.now;
+  }
+
   /** @param {string[]} ids */
   named(ids) {
     return ids.flatMap((id) => this.byId.get(id) ?? []);
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} name
+   */
+  rename(id, name) {
+    for (const person of this.named([id])) person.givenName = name;
+    tellApart(this.people);
   }
 
   /** @param {Recorded} event */

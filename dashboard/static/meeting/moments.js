@@ -5,7 +5,7 @@
 
 import { sum } from "./lists.js";
 import { confidence } from "./roles.js";
-import { lengthOf, within } from "./stretches.js";
+import { lengthOf, without } from "./stretches.js";
 import { roleSeconds } from "./totals.js";
 
 /** @import { Role } from "./events.js" */
@@ -26,6 +26,7 @@ import { roleSeconds } from "./totals.js";
 export const LEAD_UP = 300;
 const MOST = 8;
 const LONG_TURN = 10;
+const SLIVER = 5; // seconds: less of a spell than this, beside time not heard, is no moment
 const SUPPORTING = 0.1; // what a second as Supporter weighs beside one as Protagonist or Gatekeeper
 
 /**
@@ -45,18 +46,23 @@ export function keyMoments(meeting) {
 }
 
 /**
- * Every spell in one role other than Neutral.
+ * Every spell in one role other than Neutral. Time that was not heard ends one.
  * @param {Person} person
  */
 function outOfNeutral(person) {
   /** @type {Estimate[][]} */
   const spells = [];
-  person.estimates.forEach((estimate, i) => {
-    if (estimate.role !== person.estimates[i - 1]?.role) spells.push([]);
+  without(person.estimates, person.absences).forEach((estimate, i, heard) => {
+    const before = heard[i - 1];
+    if (estimate.role !== before?.role || estimate.start > before.end) spells.push([]);
     spells.at(-1)?.push(estimate);
   });
   const active = spells.filter(([{ role }]) => role !== null && role !== "neutral");
-  return active.map((spell) => momentOf(person, spell));
+  const isCut = (/** @type {Stretch} */ { start, end }) =>
+    person.absences.some((absence) => absence.end === start || absence.start === end);
+  return active
+    .map((spell) => momentOf(person, spell))
+    .filter((moment) => lengthOf(moment) >= SLIVER || !isCut(moment));
 }
 
 /**
@@ -67,8 +73,7 @@ function outOfNeutral(person) {
  */
 function momentOf(person, spell) {
   const [{ role, start }] = spell;
-  const leadUp = within(person.estimates, { start: start - LEAD_UP, end: start });
-  const neutralFor = Math.min(roleSeconds(leadUp).neutral, LEAD_UP);
+  const neutralFor = roleSeconds(person, { start: start - LEAD_UP, end: start }).neutral;
   const seconds = sum(spell, (estimate) => lengthOf(estimate) * confidence(estimate));
   return {
     person,

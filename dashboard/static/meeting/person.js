@@ -44,10 +44,14 @@ export class Person {
   overlaps = 0;
   /** Seconds, in turns that have ended. */
   longestMonologue = 0;
+  /** Their name starts like another's, so where it must be shortened its end is kept. */
+  knownByEnd = false;
 
   /** @param {Participant} participant */
   constructor({ id, name, formal_role }) {
     this.id = id;
+    this.givenName = name;
+    /** As shown: with their id, if they have a namesake. */
     this.name = name;
     this.formalRole = formal_role;
   }
@@ -83,6 +87,7 @@ export class Person {
   changeMicrophone(notice) {
     const last = this.absences.at(-1);
     if (last?.end === Infinity) last.end = notice.t;
+    if (last && last.start === last.end) this.absences.pop(); // in the lobby, the clock stands
     const why = ABSENCE_OF_MICROPHONE[notice.code];
     if (why) this.absences.push({ start: notice.t, end: Infinity, why });
     this.microphone = notice;

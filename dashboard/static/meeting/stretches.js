@@ -45,6 +45,21 @@ export function within(stretches, range) {
 }
 
 /**
+ * The parts of the stretches that lie in a range.
+ * @template {Stretch} T
+ * @param {T[]} stretches
+ * @param {Stretch} range
+ * @returns {T[]}
+ */
+export function clipped(stretches, range) {
+  return within(stretches, range).map((stretch) => ({
+    ...stretch,
+    start: Math.max(stretch.start, range.start),
+    end: Math.min(stretch.end, range.end),
+  }));
+}
+
+/**
  * What is left of each stretch once the gaps are cut out of it.
  * @template {Stretch} T
  * @param {T[]} stretches

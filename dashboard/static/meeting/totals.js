@@ -1,19 +1,22 @@
 /** Sums and counts over a meeting. */
 
 import { countUpTo, sum } from "./lists.js";
-import { lengthOf } from "./stretches.js";
+import { evenShare, uncounted } from "./presence.js";
+import { clipped, lengthOf, without } from "./stretches.js";
 
 /** @import { Role } from "./events.js" */
 /** @import { Meeting } from "./meeting.js" */
-/** @import { Absence, Estimate, Person } from "./person.js" */
+/** @import { Absence, Person } from "./person.js" */
+/** @import { Stretch } from "./stretches.js" */
 
 /** @typedef {Record<Role | Absence, number>} RoleSeconds */
 
 /**
- * The seconds that these estimates give to each role, and to being absent.
- * @param {Estimate[]} estimates
+ * Someone's seconds of a range in each role, and absent. No second counts as both.
+ * @param {Person} person
+ * @param {Stretch} range
  */
-export function roleSeconds(estimates) {
+export function roleSeconds({ estimates, absences }, range) {
   /** @type {RoleSeconds} */
   const seconds = {
     protagonist: 0,
@@ -23,31 +26,46 @@ export function roleSeconds(estimates) {
     unheard: 0,
     excluded: 0,
   };
-  for (const estimate of estimates) {
-    const { role, status } = estimate;
-    if (role) seconds[role] += lengthOf(estimate);
-    else if (status === "unheard" || status === "excluded") seconds[status] += lengthOf(estimate);
+  for (const heard of without(clipped(estimates, range), absences)) {
+    if (heard.role) seconds[heard.role] += lengthOf(heard);
   }
+  for (const absence of clipped(absences, range)) seconds[absence.why] += lengthOf(absence);
   return seconds;
 }
 
 /**
- * Someone's part of all that was said between two times.
+ * Someone's part of all that was said in these stretches.
  * @param {Meeting} meeting
  * @param {Person} person
+ * @param {Stretch[]} [stretches]
  */
-export function shareOfTalk(meeting, person, { start = 0, end = meeting.now } = {}) {
-  const spoken = (/** @type {Person} */ who) => who.spokenBy(end) - who.spokenBy(start);
+export function shareOfTalk(meeting, person, stretches = [meeting.whole]) {
+  const spoken = (/** @type {Person} */ who) =>
+    sum(stretches, ({ start, end }) => who.spokenBy(end) - who.spokenBy(start));
   return spoken(person) / (sum(meeting.people, spoken) || 1);
 }
 
 /**
- * The seconds in which someone was not heard or was left out.
+ * Someone's talk so far: as of the update about this time, or at the end, of the whole meeting.
  * @param {Meeting} meeting
  * @param {Person} person
+ * @param {number} t
  */
-export function absentSeconds(meeting, person) {
-  return sum(person.absences, ({ start, end }) => Math.min(end, meeting.now) - start);
+export function talkSoFar(meeting, person, t) {
+  const estimate = person.estimateAt(t);
+  const update = meeting.isOverAt(t) ? undefined : estimate;
+  const end = update?.t ?? t;
+  return {
+    uncounted: uncounted(person, end),
+    share: update?.talk.share_overall ?? shareOfTalk(meeting, person, [{ start: 0, end }]),
+    even: evenShare(meeting, person, { start: 0, end }),
+    overlaps: update?.talk.overlaps ?? person.overlaps,
+    // A killed meeting loses its open turns, which its last update still knows of.
+    longestMonologue: Math.max(
+      estimate?.talk.longest_monologue ?? 0,
+      update ? 0 : person.longestMonologue,
+    ),
+  };
 }
 
 /**

@@ -2,9 +2,9 @@
 
 import { countUpTo, sum } from "../meeting/lists.js";
 import { wasHeard } from "../meeting/person.js";
-import { shareOfTalk } from "../meeting/totals.js";
+import { talkSoFar } from "../meeting/totals.js";
 import { html, refresh, set, svg } from "./dom.js";
-import { empty, nameOf, panel } from "./marks.js";
+import { absenceNote, empty, nameOf, panel } from "./marks.js";
 import { clock, namesOf, percent } from "./words.js";
 
 /** @import { Meeting, Scene } from "../meeting/meeting.js" */
@@ -19,10 +19,10 @@ export function balance() {
     element: panel("balance", "Balance over time", note, body),
     /** @param {Scene} scene */
     update({ meeting, t }) {
-      const count = countUpTo(meeting.people[0].estimates, t, (estimate) => estimate.t);
+      const count = countUpTo(meeting.people[0].estimates, t, ({ start }) => start);
       set(body, { "--people": meeting.people.length });
-      refresh(body, [count, meeting.ended, ...namesOf(meeting.people)], () =>
-        count ? rows(meeting, count) : [empty("The balance shows from the first update on.")],
+      refresh(body, [count, meeting.isOverAt(t), ...namesOf(meeting.people)], () =>
+        count ? rows(meeting, t, count) : [empty("The balance shows from the first update on.")],
       );
     },
   };
@@ -30,26 +30,22 @@ export function balance() {
 
 /**
  * @param {Meeting} meeting
+ * @param {number} t
  * @param {number} count How many updates to draw.
  */
-function rows(meeting, count) {
+function rows(meeting, t, count) {
   const { people } = meeting;
   const last = people[0].estimates[count - 1];
-  const whole = meeting.ended && count === people[0].estimates.length;
   const series = people.map((person) => shares(person.estimates.slice(0, count)));
-  const even = 1 / people.length;
-  const top = Math.max(even * 1.5, ...series.flat().map((share) => share ?? 0));
-  const lines = people.flatMap((person, i) => [
-    nameOf(person),
-    hills(series[i], top, even),
-    html(
-      "b",
-      {},
-      percent(
-        whole ? shareOfTalk(meeting, person) : person.estimates[count - 1].talk.share_overall,
-      ),
-    ),
-  ]);
+  const evens = series[0].map(
+    (_, point) => 1 / (series.filter((row) => row[point] !== null).length || people.length),
+  );
+  const top = Math.max(Math.min(...evens) * 1.5, ...evens, ...series.flat().map(Number));
+  const lines = people.flatMap((person, i) => {
+    const { uncounted, share } = talkSoFar(meeting, person, t);
+    const overall = uncounted ? absenceNote(uncounted) : html("b", {}, percent(share));
+    return [nameOf(person), hills(series[i], top, evens), overall];
+  });
   const ticks = [0, last.t / 2, last.t].map((t) => html("span", {}, clock(t)));
   const axis = html("div", { class: "axis", "aria-hidden": "true" }, ...ticks);
   return [...lines, axis, html("span", { class: "total" }, "overall")];
@@ -74,21 +70,22 @@ function shares(estimates) {
 /**
  * @param {(number | null)[]} series
  * @param {number} top The share that reaches the top of the row.
- * @param {number} even
+ * @param {number[]} evens An even share at each point.
  */
-function hills(series, top, even) {
+function hills(series, top, evens) {
   const width = series.length;
   const heights = series.map((share) => 1 - (share ?? 0) / top);
   const curves = heights.map(
     (y, i) => `Q${i + 0.5} ${y} ${i + 1} ${(y + (heights[i + 1] ?? y)) / 2}`,
   );
   const line = `M0 ${heights[0]}${curves.join("")}`;
+  const steps = evens.map((even, i) => `${i ? "V" : "M0 "}${1 - even / top}H${i + 1}`);
   const chart = svg(
     "svg",
     { viewBox: `0 0 ${width} 1`, preserveAspectRatio: "none" },
     svg("path", { class: "area", d: `${line}V1H0Z` }),
     svg("path", { class: "line", d: line }),
-    svg("path", { class: "even", d: `M0 ${1 - even / top}H${width}` }),
+    svg("path", { class: "even", d: steps.join("") }),
   );
   const gaps = series.flatMap((share, i) => {
     if (share !== null || series[i - 1] === null) return [];

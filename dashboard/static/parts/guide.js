@@ -45,14 +45,27 @@ export function about(meetings) {
     facts.set(term, (facts.get(term) ?? new Set()).add(text));
   }
   const entries = [...facts].map(([term, texts]) =>
-    html("div", {}, html("dt", {}, term), ...[...texts].map((text) => html("dd", {}, text))),
+    html(
+      "div",
+      {},
+      html("dt", {}, term),
+      ...[...texts].map((text) => html("dd", {}, ...withCommands(text))),
+    ),
   );
   const note = "These are estimates. They are not for appraising or grading people.";
   return panel("about", "About this analysis", note, html("dl", {}, ...entries));
 }
 
+/**
+ * A message, with each `srr …` in it set as code.
+ * @param {string} text
+ */
+function withCommands(text) {
+  return text.split(/`(srr [^`]+)`/).map((part, i) => (i % 2 ? html("code", {}, part) : part));
+}
+
 /** @param {Meeting} meeting */
-function factsOf({ model, settings, mode, notices }) {
+function factsOf({ model, settings, mode, notices, ended }) {
   const every = `Every ${duration(settings.hop)}, from the last ${settings.window} s.`;
   const moment = model?.describes === "middle" ? "the middle of that time" : "its latest part";
   const facts = model
@@ -68,6 +81,8 @@ function factsOf({ model, settings, mode, notices }) {
         ["Updates", every],
       ];
   if (mode === "simulated") facts.push(["Simulated", SIMULATED]);
-  const remarks = notices.filter(({ code }) => code === "trained_on" || code === "source");
+  // What a live source says is advice on setting it up, of no use once the meeting is over.
+  const codes = mode === "live" && ended ? ["trained_on"] : ["trained_on", "source"];
+  const remarks = notices.filter(({ code }) => codes.includes(code));
   return [...facts, ...remarks.map(({ message }) => ["Note", message])];
 }

@@ -1,6 +1,7 @@
 /** Who speaks after whom: people round a table, and an arrow for the floor passing between two. */
 
 import { best } from "../meeting/lists.js";
+import { uncounted } from "../meeting/presence.js";
 import { handoverCounts, handoversBy, shareOfTalk } from "../meeting/totals.js";
 import { html, refresh, set, svg, write } from "./dom.js";
 import { nameOf, panel, table } from "./marks.js";
@@ -16,6 +17,7 @@ import { counted, namesOf } from "./words.js";
 
 const WIDTH = 440;
 const BOW = 0.13;
+const CROWD = 6;
 /**
  * The table's half-width and half-depth, the picture's height, and the first seat's angle in half
  * turns. Two sit face to face, four at the corners, and others from the head of the table.
@@ -45,14 +47,16 @@ export function followMap() {
     /** @param {Scene} scene */
     update({ meeting, t }) {
       const { people } = meeting;
-      const inputs = [handoversBy(meeting, t), ...namesOf(people)];
+      const absent = people.map((person) => Boolean(uncounted(person, t)));
+      const inputs = [handoversBy(meeting, t), ...namesOf(people), ...absent];
+      set(picture, { "data-crowd": people.length > CROWD });
       refresh(picture, inputs, () => {
         const counts = handoverCounts(meeting, t);
         const links = counts.flatMap((row, from) => row.map((count, to) => ({ from, to, count })));
         const { from, to, count } = best(links, (link) => link.count);
         const commonest = `Most often ${people[to].name} after ${people[from].name}: ${counted(count, "time")}.`;
         write(caption, count ? commonest : "The floor has not changed hands.");
-        refresh(figures, inputs, () => [asTable(meeting, counts)]);
+        refresh(figures, inputs, () => [asTable(meeting, counts, absent)]);
         return draw(meeting, t, links, count);
       });
     },
@@ -62,11 +66,14 @@ export function followMap() {
 /**
  * @param {Meeting} meeting
  * @param {number[][]} counts
+ * @param {boolean[]} absent
  */
-function asTable({ people }, counts) {
+function asTable({ people }, counts, absent) {
   const rows = people.map((person, from) => [
     nameOf(person),
-    ...counts[from].map((count, to) => (from === to ? "–" : String(count))),
+    ...counts[from].map((count, to) =>
+      from === to || absent[from] || absent[to] ? "–" : String(count),
+    ),
   ]);
   return table(
     "Times that each column spoke after each row",
@@ -83,12 +90,12 @@ function asTable({ people }, counts) {
  */
 function draw(meeting, t, links, most) {
   const { people } = meeting;
-  const crowded = people.length > 6;
+  const crowded = people.length > CROWD;
   const [across, deep, height, first] = SMALL_TABLES[people.length] ?? LARGE_TABLE;
   const seats = people.map((person, i) => {
     const angle = Math.PI * ((2 * i) / people.length - first);
-    const radius =
-      (crowded ? 4 : 7) + (crowded ? 17 : 21) * Math.sqrt(shareOfTalk(meeting, person, { end: t }));
+    const share = shareOfTalk(meeting, person, [{ start: 0, end: t }]);
+    const radius = (crowded ? 4 : 7) + (crowded ? 17 : 21) * Math.sqrt(share);
     return { x: Math.cos(angle) * across, y: Math.sin(angle) * deep, radius };
   });
   const shown = links.filter((link) => link.count > 0).sort((a, b) => a.count - b.count);
@@ -108,6 +115,7 @@ function draw(meeting, t, links, most) {
       cx: x,
       cy: y,
       r: radius,
+      "data-absent": uncounted(people[i], t),
       pointerenter: () => pickOut(i),
       pointerleave: () => pickOut(null),
     }),

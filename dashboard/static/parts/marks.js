@@ -1,10 +1,12 @@
 /** The small things that every view is made of. */
 
+import { ABSENCE_WORDS } from "../meeting/person.js";
 import { LOOK, ROLES } from "../meeting/roles.js";
 import { html, svg } from "./dom.js";
 import { MODE_WORDS, percent } from "./words.js";
 
 /** @import { Meeting } from "../meeting/meeting.js" */
+/** @import { Absence } from "../meeting/person.js" */
 /** @import { Marked } from "../meeting/roles.js" */
 /** @import { Child } from "./dom.js" */
 
@@ -57,19 +59,38 @@ export function roleName(role, unsure = false) {
 
 /**
  * Someone's name, kept from turning the text around it when it is written right to left.
- * @param {{name: string}} person
+ * @param {{name: string, knownByEnd?: boolean}} person
  */
-export function nameOf({ name }) {
-  return html("bdi", { class: "name", title: name }, name);
+export function nameOf({ name, knownByEnd }) {
+  const text = knownByEnd ? html("bdi", {}, name) : name;
+  return html("bdi", { class: "name", title: name, "data-keep-end": knownByEnd }, text);
 }
 
 /**
  * A bar and its percentage.
  * @param {number} share
+ * @param {number} [even] Where it has a tick.
  */
-export function shareBar(share) {
-  const bar = html("span", { class: "bar", "--share": share });
+export function shareBar(share, even = 0) {
+  const bar = html("span", { class: "bar", "--share": share, "--even": even });
   return html("span", { class: "share" }, bar, html("b", {}, percent(share)));
+}
+
+/**
+ * What stands in the place of a figure that is not known.
+ * @param {Absence} absence
+ */
+export function absenceNote(absence) {
+  return html("span", { class: "absence" }, ABSENCE_WORDS[absence]);
+}
+
+/**
+ * An entry in a legend.
+ * @param {string} look The swatch's class.
+ * @param {string} word
+ */
+export function swatch(look, word) {
+  return html("span", { class: "key" }, html("span", { class: `swatch ${look}` }), word);
 }
 
 export function logo() {
@@ -106,12 +127,15 @@ export function panel(name, title, aside, ...content) {
  */
 export function table(label, columns, rows) {
   const head = html("tr", {}, ...columns.map((column) => html("th", { scope: "col" }, column)));
+  const titles = [...head.children].map((column) => column.textContent);
   const body = rows.map(([first, ...rest]) =>
     html(
       "tr",
       {},
       html("th", { scope: "row" }, first),
-      ...rest.map((cell) => html("td", {}, cell)),
+      ...rest.map((cell, i) =>
+        html("td", { "data-column": titles[i + 1], "data-blank": cell === "–" }, cell),
+      ),
     ),
   );
   return html(

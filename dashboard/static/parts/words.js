@@ -68,6 +68,14 @@ export function namesOf(people) {
   return people.map((person) => person.name);
 }
 
+/**
+ * Keep each length of time in a text on one line.
+ * @param {string} text
+ */
+export function unbroken(text) {
+  return text.replace(/(?<=\d) (?=(h|min|s)\b)|(?<=\d (h|min)) (?=\d)/g, "\u00a0");
+}
+
 /** @param {string} text */
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);

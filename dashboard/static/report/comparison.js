@@ -1,14 +1,17 @@
 /** How a group changes over its meetings. People are matched by name. */
 
 import { sum } from "../meeting/lists.js";
+import { folded } from "../meeting/names.js";
+import { heardSeconds, presence } from "../meeting/presence.js";
 import { ROLES } from "../meeting/roles.js";
-import { absentSeconds, roleSeconds, shareOfTalk } from "../meeting/totals.js";
+import { lengthOf } from "../meeting/stretches.js";
+import { roleSeconds, shareOfTalk } from "../meeting/totals.js";
 import { html, svg } from "../parts/dom.js";
 import { about, roleGuide } from "../parts/guide.js";
-import { modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
+import { modeChip, nameOf, panel, roleName, shareBar, swatch, table } from "../parts/marks.js";
 import { counted, dated, duration, percent } from "../parts/words.js";
 import { packedMeetings } from "./packed.js";
-import { masthead, roleBar } from "./pieces.js";
+import { headcount, masthead, roleBar } from "./pieces.js";
 
 /** @import { Meeting } from "../meeting/meeting.js" */
 /** @import { Person } from "../meeting/person.js" */
@@ -17,15 +20,16 @@ import { masthead, roleBar } from "./pieces.js";
 
 const meetings = (await packedMeetings()).map(({ meeting }) => meeting);
 const roles = meetings.some((meeting) => meeting.model);
+const everyone = meetings.flatMap((meeting) => meeting.people);
+const absences = everyone.some((person) => person.absences.length);
 
-/** Letter case and the encoding of accents do not part a name; namesakes in a meeting stay apart. */
+/** Which of two namesakes is the one of another meeting is unknown, so their ids must match too. */
 function matchByName() {
   /** @type {Map<string, Member>} */
   const members = new Map();
   meetings.forEach((meeting, i) => {
     for (const person of meeting.people) {
-      let key = person.name.normalize("NFKC").trim().toLowerCase();
-      while (members.get(key)?.seats[i]) key += "\n";
+      const key = [folded(person.givenName), hasNamesake(person) && person.id].join("\n");
       const member = members.get(key) ?? {
         name: person.name,
         seats: meetings.map(() => undefined),
@@ -37,14 +41,22 @@ function matchByName() {
   return [...members.values()];
 }
 
+/** @param {Person} person */
+function hasNamesake({ name, givenName }) {
+  return name !== givenName;
+}
+
 /**
- * Someone's share in each meeting; null where they were away, or never heard.
+ * Someone's share of the talk while they were heard, in each meeting; null if they missed most of it.
  * @param {Member} member
  */
 function sharesOf({ seats }) {
   return seats.map((person, i) => {
-    const heard = person && absentSeconds(meetings[i], person) < meetings[i].now;
-    return heard ? shareOfTalk(meetings[i], person) : null;
+    if (!person) return null;
+    const meeting = meetings[i];
+    const heard = presence(person, meeting.whole);
+    const mostly = sum(heard, lengthOf) > heardSeconds(meeting) / 2;
+    return mostly ? shareOfTalk(meeting, person, heard) : null;
   });
 }
 
@@ -64,7 +76,8 @@ function group() {
   ];
   const rows = meetings.map((meeting, i) => {
     const { people, now, title, handovers } = meeting;
-    const rate = (/** @type {number} */ count) => (now ? ((count * 60) / now).toFixed(1) : "–");
+    const minutes = heardSeconds(meeting) / 60;
+    const rate = (/** @type {number} */ count) => (minutes ? (count / minutes).toFixed(1) : "–");
     const label = html(
       "div",
       {},
@@ -74,13 +87,14 @@ function group() {
     return [
       html("div", { class: "meeting-title" }, numbered(i), label),
       duration(now),
-      String(people.length),
+      headcount(meeting),
       shareBar(Math.max(...people.map((person) => shareOfTalk(meeting, person)))),
       rate(handovers.length),
       rate(sum(people, (person) => person.overlaps)),
     ];
   });
-  return panel("group", "The group", null, table("The meetings", columns, rows));
+  const note = absences && "Rates count only the time in which anyone was heard.";
+  return panel("group", "The group", note, table("The meetings", columns, rows));
 }
 
 /**
@@ -126,12 +140,16 @@ function history(member, top) {
   const change =
     known.length > 1
       ? `Share of talk from ${percent(known[0])} to ${percent(known[known.length - 1])}`
-      : `Heard in ${counted(known.length, "meeting")}`;
+      : "Too little to compare";
   const bars = member.seats.map((person, i) => {
-    const missing = person ? "Roles were off" : "Not in this meeting";
+    const shared = meetings[i].people.some(
+      (other) => hasNamesake(other) && folded(other.givenName) === folded(member.name),
+    );
+    const away = shared ? "Several people had this name" : "Not in this meeting";
+    const missing = person ? "Roles were off" : away;
     const bar =
       person && meetings[i].model
-        ? roleBar(roleSeconds(person.estimates))
+        ? roleBar(roleSeconds(person, meetings[i].whole))
         : html("span", { class: "note" }, missing);
     return html("li", {}, numbered(i), bar);
   });
@@ -157,14 +175,19 @@ const strangers = members.every(({ seats }) => seats.filter(Boolean).length === 
 const matching = strangers
   ? "No name is in two of these meetings. To follow people, give them the same names in each, with --names."
   : "People are matched by name: check that a name means the same person in every meeting.";
+const namesakes =
+  everyone.some(hasNamesake) && " Namesakes in one meeting are matched by their ids too.";
+const partly =
+  "A share is of the talk while that person was heard. There is none for a meeting that they mostly missed.";
 const legend = html(
   "ul",
   { class: "legend" },
   ...ROLES.map((role) => html("li", {}, roleName(role))),
+  absences && html("li", {}, swatch("hatched", "Not heard, or left out")),
 );
 
 document.body.append(
-  masthead("Comparison", `${counted(meetings.length, "meeting")} compared`, matching),
+  masthead("Comparison", `${counted(meetings.length, "meeting")} compared`, matching, namesakes),
   html(
     "main",
     {},
@@ -177,6 +200,7 @@ document.body.append(
         { class: "panel-head" },
         html("h2", {}, "Each person, meeting by meeting"),
         roles && legend,
+        absences && html("p", { class: "note" }, partly),
       ),
       html("ul", {}, ...members.map((member) => history(member, top))),
     ),

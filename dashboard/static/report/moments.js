@@ -75,7 +75,7 @@ export function momentList(meeting, audio, goTo, timeline) {
 function inWords(meeting, moment) {
   const { person, role, neutralFor } = moment;
   const length = duration(lengthOf(moment));
-  const share = percent(shareOfTalk(meeting, person, moment));
+  const share = percent(shareOfTalk(meeting, person, [moment]));
   const before = neutralFor >= LEAD_UP / 2 ? " Mostly Neutral before." : "";
   const text = role
     ? `For ${length}, with ${share} of the talk.${before}`

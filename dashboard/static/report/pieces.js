@@ -2,11 +2,13 @@
 
 import { sum } from "../meeting/lists.js";
 import { ABSENCE_WORDS } from "../meeting/person.js";
+import { countedPeople } from "../meeting/presence.js";
 import { LOOK, ROLES } from "../meeting/roles.js";
 import { html } from "../parts/dom.js";
 import { glyph, icon, logo } from "../parts/marks.js";
 import { percent } from "../parts/words.js";
 
+/** @import { Meeting } from "../meeting/meeting.js" */
 /** @import { RoleSeconds } from "../meeting/totals.js" */
 /** @import { Child } from "../parts/dom.js" */
 
@@ -27,6 +29,15 @@ export function masthead(kind, title, ...byline) {
 }
 
 /**
+ * How many people there were: "4", or "3 of 4" where one was never heard.
+ * @param {Meeting} meeting
+ */
+export function headcount(meeting) {
+  const [heard, all] = [countedPeople(meeting).length, meeting.people.length];
+  return heard < all ? `${heard} of ${all}` : String(all);
+}
+
+/**
  * Someone's time, divided among the roles.
  * @param {RoleSeconds} seconds
  */
@@ -35,7 +46,7 @@ export function roleBar(seconds) {
     ...ROLES.map((role) => ({ role, word: LOOK[role].word, time: seconds[role] })),
     { role: null, word: ABSENCE_WORDS.unheard, time: seconds.unheard },
     { role: null, word: ABSENCE_WORDS.excluded, time: seconds.excluded },
-  ].filter(({ time }) => time > 0);
+  ].filter(({ time }) => time >= 0.5);
   const total = sum(parts, ({ time }) => time);
   const titles = parts.map(({ word, time }) => `${word} ${percent(time / total)}`);
   const segments = parts.map(({ role, time }, i) =>

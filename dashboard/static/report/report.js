@@ -1,25 +1,36 @@
 /** One meeting's report. */
 
 import { best, sum } from "../meeting/lists.js";
+import { absentSeconds, countedPeople } from "../meeting/presence.js";
 import { LOOK, ROLES } from "../meeting/roles.js";
-import { absentSeconds, roleSeconds, shareOfTalk } from "../meeting/totals.js";
+import { roleSeconds, shareOfTalk, talkSoFar } from "../meeting/totals.js";
 import { balance } from "../parts/balance.js";
 import { html } from "../parts/dom.js";
 import { about, caveats, roleGuide } from "../parts/guide.js";
 import { followMap } from "../parts/map.js";
-import { modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
-import { clock, counted, dated, duration, listed, namesOf, percent } from "../parts/words.js";
+import { absenceNote, modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
+import {
+  clock,
+  counted,
+  dated,
+  duration,
+  listed,
+  namesOf,
+  percent,
+  unbroken,
+} from "../parts/words.js";
 import { timeline } from "../timeline/timeline.js";
 import { momentList } from "./moments.js";
 import { packedMeetings } from "./packed.js";
-import { masthead, roleBar } from "./pieces.js";
+import { headcount, masthead, roleBar } from "./pieces.js";
 
 /** @import { Person } from "../meeting/person.js" */
 
 const [{ meeting, audio, cutShort }] = await packedMeetings();
-const { people, now } = meeting;
+const { people, now, whole } = meeting;
+const heard = countedPeople(meeting);
 const roles = meeting.model !== null;
-const absences = people.some((person) => absentSeconds(meeting, person) >= 1);
+const absences = people.some((person) => absentSeconds(person, whole) >= 1);
 const lanes = timeline(goTo);
 const charts = [balance(), followMap()];
 
@@ -37,7 +48,7 @@ function summary() {
   const turns = sum(people, (person) => person.turns.length);
   const figures = [
     duration(now),
-    `${people.length} people`,
+    `${headcount(meeting)} people${heard.length < people.length ? " heard" : ""}`,
     counted(turns, "turn"),
     `${counted(meeting.handovers.length, "change")} of speaker`,
   ].map((figure) => html("li", {}, figure));
@@ -61,17 +72,17 @@ function lede() {
   const share = (/** @type {Person} */ person) => percent(shareOfTalk(meeting, person));
   const most = best(people, (person) => person.spokenBy(now));
   if (!most.turns.length) return "Nobody was heard to speak.";
-  const level = people.filter((person) => share(person) === share(most));
+  const level = heard.filter((person) => share(person) === share(most));
   const sentences = [
-    level.length === people.length
+    level.length > 1 && level.length === heard.length
       ? "The talk was evenly shared."
       : `${listed(namesOf(level))} spoke most, with ${share(most)} of the talk${level.length > 1 ? " each" : ""}.`,
   ];
   for (const role of /** @type {const} */ (["gatekeeper", "protagonist"])) {
-    const seconds = (/** @type {Person} */ person) => roleSeconds(person.estimates)[role];
+    const seconds = (/** @type {Person} */ person) => Math.round(roleSeconds(person, whole)[role]);
     const longest = Math.max(...people.map(seconds));
     const tied = people.filter((person) => seconds(person) === longest);
-    const time = duration(longest).replaceAll(" ", "\u00a0");
+    const time = unbroken(duration(longest));
     const who = `${listed(namesOf(tied))} ${tied.length > 1 ? "were each" : "was"}`;
     if (longest) sentences.push(`${who} ${LOOK[role].word} for longest (${time}).`);
   }
@@ -81,11 +92,11 @@ function lede() {
 function timeInRoles() {
   const columns = ["Person", "Share of the meeting", ...ROLES.map((role) => roleName(role))];
   const rows = people.map((person) => {
-    const seconds = roleSeconds(person.estimates);
+    const seconds = roleSeconds(person, whole);
     return [
       nameOf(person),
       roleBar(seconds),
-      ...ROLES.map((role) => (seconds[role] ? duration(seconds[role]) : "–")),
+      ...ROLES.map((role) => (seconds[role] >= 0.5 ? duration(seconds[role]) : "–")),
     ];
   });
   return panel(
@@ -106,23 +117,23 @@ function talk() {
     "Overlaps started",
   ];
   const rows = people.map((person) => {
-    const longest = Math.max(
-      person.longestMonologue,
-      person.estimates.at(-1)?.talk.longest_monologue ?? 0, // a killed meeting loses its open turns
-    );
-    return [
-      nameOf(person),
-      shareBar(shareOfTalk(meeting, person)),
+    const { uncounted, share, even, longestMonologue, overlaps } = talkSoFar(meeting, person, now);
+    const counts = [
       duration(person.spokenBy(now)),
       person.turns.length.toLocaleString("en"),
-      longest ? duration(longest) : "–",
-      String(person.overlaps),
-      ...(absences ? [duration(absentSeconds(meeting, person))] : []),
+      longestMonologue ? duration(longestMonologue) : "–",
+      String(overlaps),
+    ];
+    return [
+      nameOf(person),
+      uncounted ? absenceNote(uncounted) : shareBar(share, even),
+      ...counts.map((count) => (uncounted ? "–" : count)),
+      ...(absences ? [duration(absentSeconds(person, whole))] : []),
     ];
   });
   const figures = table("Talk, by person", absences ? [...columns, "Not heard"] : columns, rows);
-  figures.style.setProperty("--even", String(1 / people.length));
-  return panel("talk", "Talk", "The tick marks an even share.", figures);
+  const note = `The tick marks an even share${absences ? " of the time that each was heard" : ""}.`;
+  return panel("talk", "Talk", note, figures);
 }
 
 document.body.append(

@@ -3,7 +3,7 @@
 import { clamp } from "../meeting/lists.js";
 import { ROLES } from "../meeting/roles.js";
 import { fill, html, isStale, refresh, set, write } from "../parts/dom.js";
-import { icon, nameOf, panel, roleName } from "../parts/marks.js";
+import { icon, nameOf, panel, roleName, swatch } from "../parts/marks.js";
 import { clock, duration, namesOf } from "../parts/words.js";
 import { spoken, tooltip } from "./describe.js";
 import { followPointer, timeForKey } from "./gestures.js";
@@ -195,8 +195,6 @@ export function timeline(goTo, ...tools) {
  * @param {boolean} attacker
  */
 function legend(roles, attacker) {
-  const swatch = (/** @type {string} */ look, /** @type {string} */ word) =>
-    html("span", { class: "key" }, html("span", { class: `swatch ${look}` }), word);
   const keys = [
     ...(roles ? ROLES.map((role) => roleName(role)) : []),
     attacker && roleName("attacker"),

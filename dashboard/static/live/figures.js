@@ -1,0 +1,80 @@
+/** The figures at the foot of a card. */
+
+import { clamp } from "../meeting/lists.js";
+import { wasHeard } from "../meeting/person.js";
+import { evenShare } from "../meeting/presence.js";
+import { talkSoFar } from "../meeting/totals.js";
+import { html } from "../parts/dom.js";
+import { absenceNote, shareBar } from "../parts/marks.js";
+import { clock } from "../parts/words.js";
+
+/** @import { Talk } from "../meeting/events.js" */
+/** @import { Scene } from "../meeting/meeting.js" */
+/** @import { Person } from "../meeting/person.js" */
+/** @import { Child } from "../parts/dom.js" */
+
+const UNUSUAL = 0.5; // standard deviations
+const FAR = 1.5; // the end of the scale
+const VOICE = /** @type {const} */ ([
+  ["pitch", "Pitch", "lower", "higher"],
+  ["loudness", "Loudness", "softer", "louder"],
+  ["pace", "Pace", "slower", "faster"],
+]);
+
+/**
+ * There are none for someone who is left out, or has never been heard.
+ * @param {Scene} scene
+ * @param {Person} person
+ */
+export function figures({ meeting, t }, person) {
+  const estimate = person.estimateAt(t);
+  const absence = person.absenceAt(t);
+  if (!estimate || absence === "excluded") return [];
+  const soFar = talkSoFar(meeting, person, t);
+  if (soFar.uncounted) return [];
+  const recent = { start: Math.max(estimate.t - meeting.settings.window, 0), end: estimate.t };
+  const now =
+    !absence && wasHeard(estimate)
+      ? shareBar(estimate.talk.share, evenShare(meeting, person, recent))
+      : absenceNote("unheard");
+  const shares = html(
+    "dl",
+    { class: "shares" },
+    row("Talk now", now),
+    row("Overall", shareBar(soFar.share, soFar.even)),
+  );
+  const counts = html(
+    "dl",
+    { class: "counts" },
+    row("Longest monologue", clock(Math.round(soFar.longestMonologue))),
+    row("Overlaps started", String(soFar.overlaps)),
+  );
+  return [shares, counts, voice(estimate.talk)];
+}
+
+/**
+ * @param {string} term
+ * @param {...Child} value
+ */
+function row(term, ...value) {
+  return html("div", {}, html("dt", {}, term), html("dd", {}, ...value));
+}
+
+/**
+ * Pitch, loudness and pace against this person's own usual. A timeline has none of them.
+ * @param {Talk} talk
+ */
+function voice(talk) {
+  if (VOICE.every(([measure]) => talk[measure] === null)) return null;
+  const cells = VOICE.map(([measure, term, below, above]) => {
+    const z = talk[measure];
+    const word = z === null ? "unknown" : Math.abs(z) < UNUSUAL ? "usual" : z < 0 ? below : above;
+    const scale = html("span", {
+      class: "scale",
+      "data-known": z !== null,
+      "--z": clamp((z ?? 0) / FAR, -1, 1),
+    });
+    return row(term, scale, word);
+  });
+  return html("dl", { class: "voice", title: "Against this person’s own usual" }, ...cells);
+}

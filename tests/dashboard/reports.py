@@ -1,0 +1,26 @@
+"""Writing reports with `srr`, and reading them in Chromium."""
+
+import re
+import subprocess
+
+from tests.support.browser import visit
+from tests.support.needs import SRR
+
+
+def srr(*arguments):
+    subprocess.run([*SRR, *map(str, arguments)], check=True, capture_output=True)
+
+
+def offline(browser, path, **options):
+    return visit(browser, path.as_uri(), offline=True, **options)
+
+
+def rows(page, title):
+    table = page.get_by_role("region", name=title).locator("tbody tr")
+    table.first.wait_for(state="attached")
+    return [row.locator("th, td").all_text_contents() for row in table.all()]
+
+
+def seconds(words):
+    units = {"h": 3600, "min": 60, "s": 1}
+    return sum(int(count) * units[unit] for count, unit in re.findall(r"(\d+) (\w+)", words))
