@@ -94,6 +94,10 @@ class Container:
         """Whether the duration is counted by the file's writer, and not estimated."""
         return self._format in ("flac", "mov")
 
+    def promised(self, track: int) -> float | None:
+        """The duration that the file's writer counted. A file that is cut off is shorter."""
+        return self.duration(track) if self.knows_duration else self._file.stated_seconds
+
     @property
     def gave_up(self) -> bool:
         """Whether reading stopped in a long stretch with no audio."""

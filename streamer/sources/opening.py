@@ -99,7 +99,8 @@ def _files(paths: list[Path], settings: Settings) -> Source:
         whole = whole and bool(match or stem == id)
         if match and match["number"].isdecimal():
             numbers[strand.columns[0]] = int(match["number"])
-        for column, channel in zip(strand.columns, strand.channels or (), strict=False):
-            numbers[column] = channel
+        if len(recording.strands) == 1:
+            for column, channel in zip(strand.columns, strand.channels or (), strict=False):
+                numbers[column] = channel
     matching.annotate(recording, id, matching.corpus_near(paths[0]), numbers, whole=whole)
     return recording

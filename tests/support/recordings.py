@@ -23,6 +23,13 @@ def voices(people, seconds=2.0, seed=0):
     return soxr.resample(noise.astype(np.float32), 6000, RATE)
 
 
+def in_turn(people, seconds):
+    """Voices that take turns of three seconds, with a pause in each."""
+    said = voices(people, seconds)
+    time = np.arange(len(said))[:, None] / RATE
+    return said * ((time // 3 % people == np.arange(people)) & (time % 1.5 < 1.1))
+
+
 def save(path, samples, rate=RATE, **options):
     """Write 16 kHz samples at another rate. libsndfile writes what it can, and FFmpeg the rest."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,5 @@
 """Meetings from audio files.
 
-listing (and archive) ─► choosing (by naming) ─► survey ─► recording (of strands)
-what is there            who the people are      what the audio holds
+listing (and archive) ─► choosing (by naming) ─► casting ─► recording (of strands)
+what is there            which tracks count      who the people are: by voices, pairs and the survey
 """

@@ -16,14 +16,20 @@ from streamer.capture.settings import picked
 from streamer.record.folder import AUDIO, RECORD
 from streamer.settings import MAX_NAME, Settings
 from streamer.sources.files import naming
-from streamer.sources.files.choosing import MIX, AudioTrack, LeftOut, choose, probe
+from streamer.sources.files.choosing import choose
+from streamer.sources.files.left_out import MIX, LeftOut
 from streamer.sources.files.listing import file_item
 from streamer.sources.files.recording import Recording, notice, strand_end
 from streamer.sources.files.strands import Braid, Strand
 from streamer.sources.files.survey import Survey, survey
+from streamer.sources.files.tracks import AudioTrack, probe
+from streamer.sources.files.voices import OTHERS, Voice, braided, fleeting, joined, label, split
 from streamer.text import printable
 
 _APART = "Record each person on a channel or file of their own, or give an RTTM from a diariser."
+_CHOOSE = "If {} is one person's, choose everyone's tracks with --channels."
+_LEFT_EARLY = "{} is short, and is taken for someone who left early. If it is nobody's, remove it."
+_SIDES: dict[tuple[int, ...] | None, str] = {(0,): " left", (1,): " right"}
 
 
 def open_recording(paths: Sequence[Path], settings: Settings) -> Recording:
@@ -31,7 +37,9 @@ def open_recording(paths: Sequence[Path], settings: Settings) -> Recording:
     where = printable(str(paths[0])) if len(paths) == 1 else "The list of files"
     left_out = LeftOut()
     with ExitStack() as cleanup:
-        tracks = choose(paths, where, left_out, cleanup)
+        tracks = choose(
+            paths, where, left_out, cleanup, (len(settings.names), len(settings.offsets))
+        )
         if len(tracks) == 1:
             recording = _by_channel(tracks[0], settings, left_out)
         else:
@@ -60,7 +68,9 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
         cause = "is mono" if track.channels == 1 else "has one channel chosen"
         raise _one_voice(f"{where} {cause}", left_out)
     everything = Strand(track, tuple(range(len(channels))), tuple(channels))
-    found = _listen([everything], where, left_out, prove_silence=True)
+    _check_sound(everything)
+    found = _listen([everything], prove_silence=True)
+    check_voices(found, where, "channel", left_out)
     unused = unused_columns(found, chosen=bool(chosen))
     if len(channels) > MAX_PEOPLE:  # an interface with more inputs than there are letters
         for column, reason in unused.items():
@@ -105,42 +115,69 @@ def _by_track(
 ) -> Recording:
     chosen = settings.capture.channels
     tracks = [tracks[i] for i in picked(chosen, len(tracks), f"{where} has {len(tracks)} tracks")]
-    if len(tracks) < 2:
-        raise _one_voice(f"{where} has one track chosen", left_out)
     offsets = settings.offsets or [0.0] * len(tracks)
     if len(offsets) != len(tracks):
         raise SettingsError(
             f"There are {len(offsets)} offsets for {len(tracks)} tracks. Give one for each of "
-            f"{', '.join(map(_label, tracks))}, in that order."
+            f"{', '.join(track.label for track in tracks)}, in that order."
         )
-    strands = [Strand(track, (i,), offset=offsets[i]) for i, track in enumerate(tracks)]
-    found = _listen(strands, where, left_out, prove_silence=False)
-    for column in [] if chosen else reversed(found.mixes):
-        left_out.add(_label(strands.pop(column).track), MIX)
-    strands = [replace(strand, columns=(column,)) for column, strand in enumerate(strands)]
-    tracks = [strand.track for strand in strands]
-    check_count(len(tracks), where)
-    in_order = tracks if chosen else sorted(tracks, key=_file_order)
-    people = dict(zip(in_order, lettered(len(tracks), _names(in_order)), strict=True))
-    notices = [notice(str(left_out))] if str(left_out) else []
-    return Recording(title, [people[track] for track in tracks], strands, notices)
-
-
-def _listen(strands: list[Strand], where: str, left_out: LeftOut, prove_silence: bool) -> Survey:
-    """Survey the audio, and refuse what holds no conversation."""
+    strands = [Strand(track, (0,), offset=at) for track, at in zip(tracks, offsets, strict=True)]
     for strand in strands:
-        strand_end(strand)
-        alone = replace(strand, offset=min(strand.offset, 0))
-        with closing(Braid([alone], max(strand.columns) + 1)) as braid:
-            if next(braid.blocks(1), None) is None:
-                cause = "ends before the meeting starts" if strand.offset < 0 else "holds no audio"
-                remedy = "Check its offset" if strand.offset < 0 else "Copy or export it again"
-                raise InputError(f"{strand.track.item.shown} {cause}. {remedy}, or remove it.")
-    width = sum(len(strand.columns) for strand in strands)
+        _check_sound(strand)
+    notes: list[str] = []
+    voices = _voices(strands, where, settings, left_out, notes)
+    check_count(len(voices), where)
+    if not settings.offsets and len(settings.names) != len(strands):
+        notes += [_LEFT_EARLY.format(label(voice)) for voice in fleeting(voices)]
+    order = list(range(len(voices)))
+    if not chosen:
+        order.sort(key=lambda column: _file_order(voices[column][0].track))
+    in_order = lettered(len(voices), _names([voices[column] for column in order]))
+    people = [in_order[order.index(column)] for column in range(len(voices))]
+    notices = [notice(text) for text in (str(left_out), *notes) if text]
+    return Recording(title, people, braided(voices), notices)
+
+
+def _voices(
+    strands: list[Strand], where: str, settings: Settings, left_out: LeftOut, notes: list[str]
+) -> list[Voice]:
+    """The people. Mixes go before pairs are split, since a panned mix may seem a pair."""
+
+    def without_mixes(voices: list[Voice]) -> tuple[list[Voice], Survey]:
+        found = _listen(braided(voices), prove_silence=False)
+        mixes = [] if settings.capture.channels else found.mixes
+        for column in mixes:
+            left_out.add(label(voices[column]), MIX, _CHOOSE)
+        return [voice for column, voice in enumerate(voices) if column not in mixes], found
+
+    if len(settings.names) == len(strands):  # the user says that each track is one person
+        voices, found = without_mixes([[strand] for strand in strands])
+    else:
+        whole, found = without_mixes(joined(strands, notes, aligned=bool(settings.offsets)))
+        if len(voices := split(whole, notes)) > len(whole):
+            voices, found = without_mixes(voices)
+    if len(voices) == 1 and len(strands) == 1:
+        raise _one_voice(f"{where} has one track chosen", left_out)
+    if len(voices) == 1:
+        raise InputError(f"{_one_voice(f'{where} holds one track in parts', left_out)} {OTHERS}")
+    check_voices(found, where, "track", left_out)
+    return voices
+
+
+def _check_sound(strand: Strand) -> None:
+    strand_end(strand)
+    alone = replace(strand, offset=min(strand.offset, 0))
+    with closing(Braid([alone], max(strand.columns) + 1)) as braid:
+        if next(braid.blocks(1), None) is None:
+            cause = "ends before the meeting starts" if strand.offset < 0 else "holds no audio"
+            remedy = "Check its offset" if strand.offset < 0 else "Copy or export it again"
+            raise InputError(f"{strand.track.item.shown} {cause}. {remedy}, or remove it.")
+
+
+def _listen(strands: list[Strand], *, prove_silence: bool) -> Survey:
+    width = max(max(strand.columns) for strand in strands) + 1
     with closing(Braid(strands, width)) as braid:
-        found = survey(braid.blocks(4 * SAMPLE_RATE), width, prove_silence=prove_silence)
-    check_voices(found, where, "channel" if prove_silence else "track", left_out)
-    return found
+        return survey(braid.blocks(4 * SAMPLE_RATE), width, prove_silence=prove_silence)
 
 
 def check_voices(found: Survey, where: str, kind: str, left_out: LeftOut) -> None:
@@ -154,6 +191,9 @@ def check_voices(found: Survey, where: str, kind: str, left_out: LeftOut) -> Non
         raise _one_voice(f"{where} has sound on one {kind} only", left_out)
     if found.one_signal:
         raise _one_voice(f"{where} has the same signal on every {kind}, so it is mono", left_out)
+    if found.one_place:
+        cause = f"{where} hears every voice alike on every {kind}, so it is as good as mono"
+        raise _one_voice(cause, left_out)
 
 
 def _one_voice(cause: str, left_out: LeftOut) -> InputError:
@@ -184,15 +224,16 @@ def _is_from_wildcard(names: list[str]) -> bool:
     return plain != sorted(names, key=natural) and names in (sorted(names), plain, collated)
 
 
-def _names(tracks: list[AudioTrack]) -> list[str]:
-    if len({track.item for track in tracks}) > 1:
-        return naming.people([track.item.name for track in tracks])
-    titles = [printable(track.title) for track in tracks]
-    return naming.distinct(titles) if all(titles) and len(set(titles)) > 1 else []
-
-
-def _label(track: AudioTrack) -> str:
-    return track.item.name.name + (f" track {track.index + 1}" if track.index else "")
+def _names(voices: list[Voice]) -> list[str]:
+    tracks = [voice[0].track for voice in voices]
+    if all(track.is_only_track for track in tracks):
+        names = naming.called([track.item.name for track in tracks])
+    else:
+        names = [printable(track.title) for track in tracks]
+        if not all(names) or len(set(names)) == 1:
+            return []
+    sides = (_SIDES.get(voice[0].channels, "") for voice in voices)
+    return naming.distinct([name + side for name, side in zip(names, sides, strict=True)])
 
 
 def _title(paths: Sequence[Path], tracks: list[AudioTrack]) -> str:

@@ -1,18 +1,19 @@
 """Which of a meeting's files hold one person each, and why the others are left out."""
 
+import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
 from srr.corpus.text import natural
 from srr.errors import InputError
 from srr.settings import MAX_PEOPLE
-from streamer.sources.container import Container
-from streamer.sources.decoding import check_track
 from streamer.sources.files import naming
+from streamer.sources.files.left_out import MIX, LeftOut
 from streamer.sources.files.listing import Item, contents, file_item, is_collection, is_hidden
+from streamer.sources.files.pairs import is_one_microphone
+from streamer.sources.files.tracks import MAX_TRACKS, AudioTrack, probe
 from streamer.text import some
 
 # Best first, for choosing among the formats of one person's track. Video starts at .webm.
@@ -21,62 +22,35 @@ _SUFFIXES = (  # noqa: SIM905
     ".aac .mka .weba .mp3 .mp2 .wma .ac3 .eac3 .webm .mkv .mov .mp4 .m4v .3gp .avi .wmv .flv .ogv "
     ".mpg .mpeg .ts .mts .m2ts .mxf"
 ).split()
-_MAX_TRACKS = 2 * MAX_PEOPLE
 _EACH = "Give one meeting's files, or give each meeting as a SOURCE to `srr analyse --each`."
-MIX = "a mix of everyone"
-
-
-@dataclass(frozen=True, slots=True)
-class AudioTrack:
-    """One audio track of a file."""
-
-    item: Item
-    index: int
-    title: str
-    channels: int
-    duration: float | None
-    in_video: bool
-    is_only_track: bool
-
-
-class LeftOut:
-    """The names of what was not used, by reason."""
-
-    def __init__(self) -> None:
-        self._names: dict[str, list[str]] = defaultdict(list)
-
-    def add(self, name: str, reason: str) -> None:
-        self._names[reason].append(name[:100])
-
-    def sift(self, items: Iterable[Item], reason: str, goes: Callable[[Item], bool]) -> list[Item]:
-        """The items that stay."""
-        kept = []
-        for item in items:
-            if goes(item):
-                self.add(item.name.name, reason)
-            else:
-                kept.append(item)
-        return kept
-
-    def __contains__(self, reason: str) -> bool:
-        return reason in self._names
-
-    def __str__(self) -> str:
-        reasons = [f"{some(names)} ({reason})" for reason, names in self._names.items()]
-        return f"Left out: {'; '.join(reasons)}." if reasons else ""
+_RENAME = "If {} is one person's, name the file after them."
+_COUNT_IN = "If {} is one person's, name the file after them and give everyone's --names."
+_LIST = "If {} is one person's, name the file after them and give the files as a list."
+_BRIEF, _LONG = 15, 600  # seconds: of a jingle, and of a meeting in which that is no part
+_Files = dict[Item, list[AudioTrack]]
 
 
 def choose(
-    paths: Sequence[Path], where: str, left_out: LeftOut, cleanup: ExitStack
+    paths: Sequence[Path],
+    where: str,
+    left_out: LeftOut,
+    cleanup: ExitStack,
+    counts: Collection[int],
 ) -> list[AudioTrack]:
-    """One track whose channels are the people, or a track for each person, in the order given."""
+    """One track whose channels are the people, or a track for each person, in the order given.
+
+    `counts` are the lengths of the user's lists, which may show that a doubtful file is meant.
+    """
     items = _by_name(_candidates(paths, left_out, cleanup), where, left_out)
-    if len(items) > _MAX_TRACKS:
+    if len(items) > MAX_TRACKS:
         raise InputError(
             f"{where} holds {len(items)} recordings, and the limit is {MAX_PEOPLE} people. {_EACH}"
         )
     files = {item: probe(item, may_be_mute=len(items) > 1) for item in items}
-    items = _by_content(files, where, left_out)
+    items = left_out.sift(items, "no audio track", lambda item: not files[item])
+    items = _without_clips({item: files[item] for item in items}, left_out, counts)
+    items = _without_videos({item: files[item] for item in items}, paths, left_out)
+    items = _one_recording({item: files[item] for item in items}, where, left_out)
     if not items:
         remedy = (
             "Record a separate audio file of each participant, or give an RTTM file from a "
@@ -95,32 +69,6 @@ def choose(
     for track in filter(is_mix.get, tracks):
         left_out.add(f"track {track.index + 1}, {track.title}", MIX)
     return [track for track in tracks if not is_mix[track]] or tracks
-
-
-def probe(item: Item, *, may_be_mute: bool = False) -> list[AudioTrack]:
-    """A file's audio tracks. With `may_be_mute`, a video without any is no error."""
-    path = item.fetch()
-    if not path.stat().st_size:
-        raise InputError(f"{item.shown} is empty. Copy or export it again, or remove it.")
-    with path.open("rb") as file, closing(Container(file, item.shown)) as container:
-        count, video = len(container.tracks), container.has_video
-        if count > _MAX_TRACKS:
-            raise InputError(
-                f"{item.shown} has {count} audio tracks, and the limit is {_MAX_TRACKS}. "
-                "Export the people's tracks alone."
-            )
-        return [
-            AudioTrack(
-                item=item,
-                index=index,
-                channels=check_track(container, index),
-                title=container.title(index),
-                duration=container.duration(index),
-                in_video=video,
-                is_only_track=count == 1,
-            )
-            for index in range(count if video and may_be_mute else max(count, 1))
-        ]
 
 
 def _candidates(paths: Sequence[Path], left_out: LeftOut, cleanup: ExitStack) -> list[Item]:
@@ -164,7 +112,9 @@ def _one_folder(items: list[Item], where: Path, left_out: LeftOut) -> list[Item]
 def _by_name(items: list[Item], where: str, left_out: LeftOut) -> list[Item]:
     if len(items) < 2:
         return items
-    items = left_out.sift(items, MIX, _named_mixes(items).__contains__)
+    mixes = _named_mixes(items)
+    items = left_out.sift(items, MIX, lambda item: naming.is_whole_by_tool(item.name))
+    items = left_out.sift(items, MIX, mixes.__contains__, _RENAME)
     ami = {item: match for item in items if (match := naming.AMI_FILE.fullmatch(item.name.stem))}
     if len(meetings := {match["meeting"] for match in ami.values()}) > 1:
         raise InputError(f"{where} holds several meetings: {some(list(meetings))}. {_EACH}")
@@ -181,17 +131,51 @@ def _by_name(items: list[Item], where: str, left_out: LeftOut) -> list[Item]:
     )
 
 
-def _by_content(files: dict[Item, list[AudioTrack]], where: str, left_out: LeftOut) -> list[Item]:
-    items = left_out.sift(files, "no audio track", lambda item: not files[item])
-    width = {item: sum(track.channels for track in files[item]) for item in items}
-    video = {item for item in items if files[item][0].in_video}
-    if sum(width[item] for item in items if item not in video) > 1:
-        guests = {item for item in video if naming.owner(item.name)[0] is None}  # Riverside's
-        items = left_out.sift(items, "a video", (video - guests).__contains__)
-    wide = [item for item in items if width[item] > 2 or len(files[item]) > 1]
+def _without_clips(files: _Files, left_out: LeftOut, counts: Collection[int]) -> list[Item]:
+    """A short file is someone who left early, unless its name, format or length is a stranger's."""
+    seconds = {item: tracks[0].duration or math.inf for item, tracks in files.items()}
+    longest = max((x for x in seconds.values() if x < math.inf), default=0)
+    short = {item for item in files if seconds[item] < longest / 4}
+    formats = [item.name.suffix.lower() for item in files if item not in short]
+    is_uniform = len(formats) > 1 and len(set(formats)) == 1
+
+    def is_clip(item: Item) -> bool:
+        if item not in short or naming.is_personal(item.name.stem):
+            return False
+        is_odd = longest > _LONG or (is_uniform and item.name.suffix.lower() not in formats)
+        is_doubtful = is_odd and seconds[item] < _BRIEF
+        return naming.is_clip(item.name.stem) or (is_doubtful and len(files) not in counts)
+
+    return left_out.sift(files, "a short clip", is_clip, _COUNT_IN)
+
+
+def _without_videos(files: _Files, paths: Sequence[Path], left_out: LeftOut) -> list[Item]:
+    """Beside audio files that hold a meeting, a video shows it, unless it is given as a person."""
+    videos = [item for item, tracks in files.items() if tracks[0].in_video]
+    audio = [track for item in files if item not in videos for track in files[item]]
+    if not videos or not audio or (len(audio) == 1 and is_one_microphone(audio[0])):
+        return list(files)
+    typed = {path.resolve() for path in paths}
+    has_room = not any(_is_wide(files[item]) for item in files if item not in videos)
+
+    def goes(item: Item) -> bool:
+        stem = item.name.stem
+        is_meant = item.origin in typed and not (naming.is_footage(stem) or _is_wide(files[item]))
+        return item in videos and not naming.is_personal(stem) and not (is_meant and has_room)
+
+    return left_out.sift(files, "a video", goes, _LIST)
+
+
+def _is_wide(tracks: list[AudioTrack]) -> bool:
+    return len(tracks) > 1 or tracks[0].channels > 2
+
+
+def _one_recording(files: _Files, where: str, left_out: LeftOut) -> list[Item]:
+    items = list(files)
+    wide = [item for item in items if _is_wide(files[item])]
     if not wide or len(items) == 1:
         return items
-    voices = len(files[wide[0]]) if len(files[wide[0]]) > 1 else width[wide[0]]
+    voices = len(files[wide[0]]) if len(files[wide[0]]) > 1 else files[wide[0]][0].channels
     if len(wide) == 1 and len(items) - 1 == voices:
         return left_out.sift(items, "all the tracks in one file", wide.__contains__)
     raise InputError(
@@ -202,7 +186,8 @@ def _by_content(files: dict[Item, list[AudioTrack]], where: str, left_out: LeftO
 
 def _named_mixes(items: Sequence[Item]) -> set[Item]:
     by_word = naming.mixes([item.name.stem for item in items])
-    return {x for x, word in zip(items, by_word, strict=True) if word or naming.is_zoom_mix(x.name)}
+    named = zip(items, by_word, strict=True)
+    return {item for item, word in named if word or naming.is_whole_by_tool(item.name)}
 
 
 def _is_zoom(folder: PurePosixPath) -> bool:

@@ -12,17 +12,17 @@ AMI_FILE = re.compile(
     r"(?P<meeting>\w+)\.(?P<kind>Headset|Lapel|Array\d|Mix)-(?P<number>\w+)", re.IGNORECASE
 )
 _RIVERSIDE = r"riverside_(.+?)_(?:raw|compressed)[-_](?:synced[-_])?(?:audio|video).*"
+_ZOOM = (
+    r"audio_only_\d+_(.+)",  # until 2021
+    r"audio only - (.+)",  # in the cloud
+    r"audio(\D.*?)\d{9,}",  # a number and the recording's id follow the name
+)
+_CRAIG = r"\d{1,2}-(\D.*?)(?:_0|_\d{4})?"  # the track's number, and Discord's tag
 _PERSON = [
     re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        r"audio_only_\d+_(.+)",  # Zoom until 2021
-        r"audio only - (.+)",  # Zoom's cloud
-        r"audio(\D.*?)\d{9,}",  # Zoom: a number and the recording's id follow the name
-        _RIVERSIDE,
-        r"\d{1,2}-(\D.*?)(?:_0|_\d{4})?",  # Craig: the track's number, and Discord's tag
-        r"\w+\.((?:Headset|Lapel)-\d+)",  # AMI
-    )
+    for pattern in (*_ZOOM, _RIVERSIDE, _CRAIG, r"\w+\.((?:Headset|Lapel)-\d+)")
 ]
+_PIECE = re.compile(r"(.*?)[\W_]*(?<![^\W_])(part|(?<=.)pt|take)[ _.-]*(\d{1,3})\)?", re.IGNORECASE)
 _ZOOM_WHOLE = re.compile(
     r"(audio|video)\d{9,}|audio_only(_\d)?|zoom_\d+|GMT\d{8}-\d{6}_Recording(_\w*\d+x\d+)?",
     re.IGNORECASE,
@@ -31,11 +31,48 @@ _MIX = {"mix", "mixed", "mixdown", "downmix", "combined", "merged", "composite",
 _MIX_IF_ALONE = {"all", "everybody", "everyone", "full", "master", "meeting", "room", "together"}
 _FILLER = {"audio", "call", "down", "final", "main", "mic", "mono", "participants", "podcast"}
 _FILLER |= {"recording", "session", "speakers", "stereo", "track", "tracks"}
+_CLIP = {"ad", "advert", "bumper", "check", "ident", "intro", "jingle", "music", "outro", "promo"}
+_CLIP |= {"sample", "sfx", "soundcheck", "sting", "stinger", "test", "testing", "theme", "tone"}
+_FOOTAGE = {"camera", "film", "gallery", "screen", "video", "view", "wide"}
 _SEPARATOR = re.compile(r"(\s+-\s+|[_.-])")
 
 
-def is_zoom_mix(name: PurePosixPath) -> bool:
-    return name.parent.name.lower() != ZOOM_TRACKS and bool(_ZOOM_WHOLE.fullmatch(name.stem))
+def is_whole_by_tool(name: PurePosixPath) -> bool:
+    """Whether Zoom or AMI gives this name to the sound of a whole meeting."""
+    ami = AMI_FILE.fullmatch(name.stem)
+    is_zooms = name.parent.name.lower() != ZOOM_TRACKS and _ZOOM_WHOLE.fullmatch(name.stem)
+    return bool(is_zooms or (ami and ami["kind"].lower() == "mix"))
+
+
+def is_personal(stem: str) -> bool:
+    """Whether a call recorder names one person's track so, whatever they call themselves."""
+    if any(re.fullmatch(pattern, stem, re.IGNORECASE) for pattern in _ZOOM):
+        return not _words(_by_tool(stem)) <= _MIX
+    # Editors number their tracks as Craig does, but with a leading zero.
+    is_craigs = re.fullmatch(_CRAIG, stem) and not stem.startswith("0")
+    is_named = not _words(_by_tool(stem)) <= _MIX | _MIX_IF_ALONE | _FILLER | _CLIP
+    return bool(is_craigs or re.fullmatch(_RIVERSIDE, stem, re.IGNORECASE)) and is_named
+
+
+def is_clip(stem: str) -> bool:
+    """Whether it is named as a sound check or a jingle is."""
+    return bool(_words(stem) & _CLIP)
+
+
+def is_footage(stem: str) -> bool:
+    """Whether a video is named after a camera, and not a person."""
+    return bool(words := _words(stem)) and words <= _FOOTAGE | _FILLER
+
+
+def part(name: PurePosixPath) -> int | None:
+    """2 for Ana_part2, which goes on from where Ana_part1 ends."""
+    match = _PIECE.fullmatch(name.stem)
+    return int(match[3]) if match and match[2].lower() != "take" else None
+
+
+def is_take(name: PurePosixPath) -> bool:
+    """Whether it is numbered as one of several parts or takes."""
+    return bool(_PIECE.fullmatch(name.stem))
 
 
 def mixes(titles: Sequence[str]) -> list[bool]:
@@ -50,7 +87,8 @@ def mixes(titles: Sequence[str]) -> list[bool]:
         surnamed_mix = len(own - _MIX_IF_ALONE) == 2 and bool(
             re.search(r"[A-Z][a-z]+[ _]?Mix\d*$", title)
         )
-        found.append(bool(own) and (own <= _MIX_IF_ALONE or bool(own & _MIX)) and not surnamed_mix)
+        says_mix = bool(own) and (own <= _MIX_IF_ALONE or bool(own & _MIX))
+        found.append(says_mix and not surnamed_mix and not is_personal(title))
     return found
 
 
@@ -60,13 +98,13 @@ def owner(name: PurePosixPath) -> tuple[PurePosixPath | None, str]:
     return (None, riverside[1].casefold()) if riverside else (name.parent, name.stem.casefold())
 
 
-def people(files: Sequence[PurePosixPath]) -> list[str]:
-    """A distinct name for each file's person."""
-    stems = [file.stem for file in files]
-    if len(set(stems)) == 1:
-        return distinct([file.parent.name for file in files])
+def called(files: Sequence[PurePosixPath]) -> list[str]:
+    """The name of each file's person, which others may share."""
+    if len({file.stem for file in files}) == 1:
+        return [file.parent.name for file in files]
+    stems = [match[1] if (match := _PIECE.fullmatch(file.stem)) else file.stem for file in files]
     by_tool = [_by_tool(stem) for stem in stems]
-    return distinct(by_tool if by_tool != stems else _without_common_ends(stems))
+    return by_tool if by_tool != stems else _without_common_ends(stems)
 
 
 def distinct(names: Sequence[str]) -> list[str]:

@@ -12,8 +12,8 @@ from srr.frames import Samples
 from srr.settings import MAX_HOURS
 from streamer.blocks import Block
 from streamer.sources.decoding import Damage, too_long
-from streamer.sources.files.choosing import AudioTrack
 from streamer.sources.files.strands import Braid, Strand
+from streamer.sources.files.tracks import AudioTrack
 from streamer.sources.source import Source
 from streamer.text import printable
 
@@ -36,7 +36,10 @@ class Recording(Source):
         ends = [strand_end(strand) for strand in strands]
         self.duration = None if None in ends else max(end or 0.0 for end in ends)
         if all(_plays_in_browser(strand.track) for strand in strands):
-            self.tracks = [Track(str(s.track.item.origin), s.offset) for s in strands]
+            files = list(dict.fromkeys((s.track.item.origin, s.offset) for s in strands))
+            # As many tracks as people are taken to be one each, when somebody is excluded.
+            if len(files) != len(participants) or len(files) == len(strands):
+                self.tracks = [Track(str(path), offset) for path, offset in files]
 
     def blocks(self, seconds: float) -> Iterator[Block]:
         yield from self._notices

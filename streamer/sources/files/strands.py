@@ -10,7 +10,7 @@ import numpy as np
 from srr.clock import SAMPLE_RATE
 from srr.frames import Samples
 from streamer.sources.decoding import Damage, Decoder, Pick
-from streamer.sources.files.choosing import AudioTrack
+from streamer.sources.files.tracks import AudioTrack
 from streamer.sources.view import shielded
 
 

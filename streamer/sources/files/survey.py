@@ -11,6 +11,7 @@ import numpy as np
 
 from srr.clock import SAMPLE_RATE
 from srr.frames import Bools, Floats, Samples
+from streamer.sources.files.balance import Balance
 
 _SILENT = 1e-20  # mean power: below anything but a codec's rounding of zeros
 _SPEECH = 1e-5  # mean power of a block in which someone surely speaks
@@ -19,17 +20,19 @@ _MIX_PATIENCE = 600 * SAMPLE_RATE  # for several people to speak, once a column 
 _EXPLAINED = 0.9  # of a mix-down's power, after lossy coding
 _SAME = 0.98
 _EXACT = 0.999
+_NOISELESS = 0.9999  # a microphone has more noise of its own than that leaves
 _RIDGE = 1e-6
+_FAINTEST_MIX = 0.125  # -18 dB
 
 
 @dataclass(frozen=True, slots=True)
 class Survey:
-    """How many were listened to."""
-
     sounding: Bools
     """False for a column of digital silence."""
     one_signal: bool
     """At most one sound is on all the columns."""
+    one_place: bool
+    """The columns are the sides of one microphone."""
     mixes: list[int]
 
 
@@ -39,6 +42,7 @@ def survey(blocks: Iterable[Samples], width: int, *, prove_silence: bool) -> Sur
     sounding = np.zeros(width, bool)
     samples = news = 0
     spoken = False
+    place = _Place()
     for block in blocks:
         new = _products(block)
         products += new
@@ -47,15 +51,39 @@ def survey(blocks: Iterable[Samples], width: int, *, prove_silence: bool) -> Sur
         news = samples if (power[~sounding] > _SILENT).any() else news
         sounding |= power > _SILENT
         spoken = spoken or power.max() > _SPEECH or samples - news > _QUIET_PATIENCE
+        place.add(block, sounding)
         if not spoken or (prove_silence and not sounding.all()):
             continue
         alike = _correlations(products[np.ix_(sounding, sounding)])
-        if not _is_one_signal(alike) and (not _any_sum(alike) or samples - news > _MIX_PATIENCE):
+        if _is_one_signal(alike) or place.is_one:
+            continue
+        if (place.is_several and not _any_sum(alike)) or samples - news > _MIX_PATIENCE:
             break
     columns = np.flatnonzero(sounding)
     products = products[np.ix_(sounding, sounding)]
     one_signal = _is_one_signal(_correlations(products))
-    return Survey(sounding, one_signal, [] if one_signal else _mixes(products, columns))
+    mixes = [] if one_signal or place.is_one else _mixes(products, columns)
+    return Survey(sounding, one_signal, place.is_one, mixes)
+
+
+class _Place:
+    """Whether the columns that sound are in one place. It stops listening once they are not."""
+
+    def __init__(self) -> None:
+        self.is_one = self.is_several = False
+        self._width, self._balance = 0, Balance(2)
+
+    def add(self, block: Samples, sounding: Bools) -> None:
+        if self.is_several or (width := int(sounding.sum())) < 2:
+            return
+        if width != self._width:
+            # A column that wakes after speech was heard elsewhere is in another place.
+            self.is_one, self.is_several = False, self._balance.has_heard_enough
+            self._width, self._balance = width, Balance(width)
+        self._balance.add(block[:, sounding])
+        if self._balance.has_heard_enough and not self.is_several:
+            self.is_one = self._balance.is_one_place
+            self.is_several = not self.is_one
 
 
 def _products(block: Samples) -> Floats:
@@ -104,7 +132,18 @@ def _fit_as_mix(products: Floats, column: int) -> float:
         weights = np.linalg.lstsq(among, alike[parts, column])[0]
         if (matters := weights > 0.03).all():
             gains = weights * np.sqrt(products[column, column] / products.diagonal()[parts])
-            is_leakage = gains.min() < 0.8 / (len(products) - 1)  # a plain mean has 1 / that
-            return 0.0 if is_leakage else float(weights @ alike[parts, column])
+            fit = float(weights @ alike[parts, column])
+            is_plain_mean = gains.min() >= 0.8 / (len(products) - 1)
+            return fit if is_plain_mean or _are_faders(gains, among, fit) else 0.0
         parts = parts[matters]
     return 0.0
+
+
+def _are_faders(gains: Floats, among: Floats, fit: float) -> bool:
+    """Whether parts are added more strongly than they would leak to a silent listener.
+
+    `among` are their correlations, which are twice the leakage that reaches them with no delay.
+    """
+    leakage = np.median(among[np.triu_indices(len(gains), 1)]) / 2
+    margin = 1.5 if fit > _NOISELESS else 3
+    return bool(np.exp(np.log(gains).mean()) > max(_FAINTEST_MIX, margin * leakage))

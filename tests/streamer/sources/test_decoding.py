@@ -128,8 +128,19 @@ def test_one_broken_time_does_not_shift_what_follows(tmp_path, jump):
     assert likeness(heard[-RATE:], clean[-RATE:]).min() > 0.94
 
 
-def test_a_cut_off_file_says_where_it_ends(tmp_path):
-    path = save(tmp_path / "a.flac", voices(2, 10))
+@pytest.mark.parametrize("length", [0, 8000, 0x7FFFF000, 2**31 - 1, 2**31, 2**32 - 1])
+def test_a_placeholder_for_a_wavs_length_is_no_sign_of_a_cut(tmp_path, length):
+    path = save(tmp_path / "a.wav", voices(4))
+    path.write_bytes(with_length(path.read_bytes(), length))
+    with opened(path) as source:
+        assert not played(source)[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.flac", {}), ("a.wav", {}), ("a.wav", {"format": "RF64"})]
+)
+def test_a_cut_off_file_says_where_it_ends(tmp_path, name, options):
+    path = save(tmp_path / name, voices(2, 10), **options)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with opened(path) as source:
         heard, notices = played(source)

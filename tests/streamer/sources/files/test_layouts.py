@@ -69,6 +69,16 @@ LAYOUTS = {
             "raw.dat": None,
         },
     ),
+    "callers whose names look like mixes": (
+        ["dj_mix", "MeetingRoom", "merged_mike"],
+        {
+            "2-dj_mix.flac": 0,
+            "audioMeetingRoom41234567890.m4a": 1,
+            "riverside_merged_mike_raw-audio_show_0001.wav": 2,
+            "04-rough mix.wav": OTHER,
+            "5-Master.wav": OTHER,
+        },
+    ),
     "ami": (
         ["Headset-0", "Headset-1"],
         {
@@ -154,7 +164,9 @@ def test_the_notice_says_what_was_left_out_and_why(tmp_path):
     assert (notice.code, notice.message) == (
         "source",
         "Left out: notes.txt (not audio); mix.wav (a mix of everyone); "
-        "b.mp3 (the same track in another format); film.mp4 (a video).",
+        "b.mp3 (the same track in another format); film.mp4 (a video). "
+        "If mix.wav is one person's, name the file after them. "
+        "If film.mp4 is one person's, name the file after them and give the files as a list.",
     )
 
 
@@ -314,7 +326,7 @@ STEMS = st.lists(PIECES | st.text(max_size=30), min_size=1, max_size=6).map("".j
 
 @given(st.lists(STEMS, min_size=2, max_size=6))
 def test_any_file_names_give_each_person_a_name_of_their_own(stems):
-    names = naming.people([PurePosixPath(f"{stem}.wav") for stem in stems])
+    names = naming.distinct(naming.called([PurePosixPath(f"{stem}.wav") for stem in stems]))
     assert len({name.casefold() for name in names}) == len(stems)
     assert all(0 < len(name) <= 80 for name in names)
     assert len(naming.mixes(stems)) == len(stems)
