@@ -99,14 +99,16 @@ def _timeline(segments: list[_Segment], path: Path) -> Timeline:
 
 
 def _speakers(rests: Collection[_Words]) -> dict[_Words, str]:
-    """The speaker in each line's ending, judged beside the meeting's other lines."""
+    """The speaker in each line's ending, judged beside the meeting's other lines, in any case."""
     names = {rest: rest for rest in rests}
     for _ in ("look-ahead", "confidence"):
         numbered = _are_numbered(names.values())
         for rest, words in names.items():
             if len(words) > 1 and _is_field(words[-1]) and not (numbered and _has_number(words)):
                 names[rest] = words[:-1]
-    return {rest: "_".join(words) for rest, words in names.items()}
+    labels = {rest: "_".join(words) for rest, words in names.items()}
+    spelling = {label.casefold(): label for label in sorted(labels.values(), reverse=True)}
+    return {rest: spelling[label.casefold()] for rest, label in labels.items()}
 
 
 def _are_numbered(names: Collection[_Words]) -> bool:

@@ -157,6 +157,11 @@ def test_a_bad_file_is_named(read, content, cause):
         read(content)
 
 
+def test_a_speaker_typed_in_two_ways_is_one_person(read):
+    timeline = read(CLEAN.replace("spk2", "Spk2", 1))["talk"]
+    assert [span.speaker for span in timeline.speech] == ["Spk2", "spk10", "Spk2"]
+
+
 def test_a_file_past_the_limit_is_refused(read):
     with pytest.raises(InputError, match="over the limit of 32 MiB"):
         read(b"\n" * (rttm.MAX_MIB * 2**20 + 1))
