@@ -55,10 +55,10 @@ def tiers_of(record: Record) -> tuple[list[Tier], float]:
     for who in list(missing):
         heard_again(who, length)
 
-    namesakes = Counter(person.name for person in record.participants)
+    namesakes = Counter(person.name.casefold() for person in record.participants)
     tiers = []
     for p in record.participants:
-        name = p.name if namesakes[p.name] == 1 else f"{p.name} ({p.id})"
+        name = p.name if namesakes[p.name.casefold()] == 1 else f"{p.name} ({p.id})"
         tiers.append(Tier(f"{name} speech", p.name, speech[p.id]))
         tiers.append(Tier(f"{name} role", p.name, [*_where_heard(roles[p.id], speech[p.id])]))
     return tiers, length

@@ -153,9 +153,9 @@ def test_an_independent_reader_finds_the_speech_and_roles(folder, events, kind):
 @pytest.mark.parametrize("kind", READERS)
 def test_intervals_never_overlap_and_namesakes_keep_their_tiers(data, tmp_path, kind):
     meeting = data / "ami/forced_aligned/ES2005a.rttm"
-    out = analyse(tmp_path / "m", meeting, "--model", "dbn1", "--names", "Li,Li,Ana,Sam")
+    out = analyse(tmp_path / "m", meeting, "--model", "dbn1", "--names", "Li,li,Ana,Sam")
     tiers = exported(out, kind)
-    assert len(tiers) == 8
+    assert len(tiers) == 8 and "li (ES2005a.B) role" in tiers
     assert all(a[1] <= b[0] for tier in tiers.values() for a, b in pairwise(tier))
     assert [span[:2] for span in tiers["Ana role"][:4]] == [(0, 10), (10, 20), (20, 40), (40, 60)]
 
