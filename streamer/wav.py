@@ -8,8 +8,11 @@ import os
 import struct
 from typing import BinaryIO, NamedTuple
 
+from srr.settings import MAX_HOURS
+
 _MAX_CHUNKS = 1000
 _OPEN = b"\xff" * 4  # the length of a stream, which FFmpeg reads to its end
+_PLACEHOLDERS = (2**30, 2**31, 2**32)  # a recorder that cannot know the length writes about these
 _BARE_TAGS = (b"ID3", b"TAG", b"APETAGEX")
 
 
@@ -20,6 +23,8 @@ class Extent(NamedTuple):
     """The byte after the audio."""
     repair: tuple[int, bytes]
     """A place in the header, and what to read there so that the audio runs up to `end`."""
+    stated: float | None = None
+    """The seconds that the header claims, unless it holds a placeholder."""
 
 
 def measure(file: BinaryIO) -> Extent | None:
@@ -46,7 +51,12 @@ def measure(file: BinaryIO) -> Extent | None:
             repair = (
                 (long_length_at, struct.pack("<Q", held)) if long_length_at else (at - 4, _OPEN)
             )
-            return Extent(held / bytes_per_second if bytes_per_second else None, at + held, repair)
+            if not bytes_per_second:
+                return Extent(None, at + held, repair)
+            seconds, stated = held / bytes_per_second, length / bytes_per_second
+            is_placeholder = any(abs(length - size) <= 2**17 for size in _PLACEHOLDERS)
+            is_unknown = is_placeholder or stated > MAX_HOURS * 3600
+            return Extent(seconds, at + held, repair, None if is_unknown else stated)
         at += length + length % 2
         if at >= size:
             break

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from streamer.record.folder import RECORD
-from streamer.sources.files.choosing import _SUFFIXES
+from streamer.sources.files.choosing import SUFFIXES
 from streamer.sources.files.listing import contents, file_item, is_collection, is_hidden
 from streamer.sources.files.tracks import probe
 from streamer.sources.timeline import meetings_in
@@ -32,7 +32,7 @@ def holds_audio(path: Path) -> bool:
     """False for a stray file. Damaged audio raises, so that no RTTM file quietly replaces it."""
     with ExitStack() as cleanup:
         items = contents(path, cleanup) if is_collection(path) else [file_item(path)]
-        media = [item for item in items if item.name.suffix.lower() in _SUFFIXES]
+        media = [item for item in items if item.name.suffix.lower() in SUFFIXES]
         return any([probe(item, may_be_mute=True) for item in media])  # noqa: C419
 
 

@@ -11,9 +11,9 @@ from srr.events import Participant
 from srr.frames import Samples
 from streamer.blocks import Block
 from streamer.capture.silence import without_unused
-from streamer.sources.files.casting import check_voices, unused_columns, unused_notices
 from streamer.sources.files.left_out import LeftOut
 from streamer.sources.files.survey import survey
+from streamer.sources.files.verdicts import check_voices, unused_columns, unused_notices
 
 MOST_BYTES = 2**30
 

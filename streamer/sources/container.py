@@ -96,7 +96,9 @@ class Container:
 
     def promised(self, track: int) -> float | None:
         """The duration that the file's writer counted. A file that is cut off is shorter."""
-        return self.duration(track) if self.knows_duration else self._file.stated_seconds
+        if self._file.extent:
+            return self._file.extent.stated
+        return self.duration(track) if self.knows_duration else None
 
     @property
     def gave_up(self) -> bool:

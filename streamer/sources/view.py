@@ -7,11 +7,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO, TypeVar
 
-from srr.settings import MAX_HOURS
 from streamer import wav
 
 T = TypeVar("T")
-_PLACEHOLDERS = (2**30, 2**31, 2**32)  # a recorder that cannot know the length writes about these
 
 
 def shielded(work: Callable[[], T]) -> T:
@@ -33,21 +31,6 @@ class View:
         self.extent = wav.measure(file) if self._seekable else None
         self.allowance = math.inf
         """The bytes that may yet be read. FFmpeg would search gigabytes of junk, and hoard them."""
-
-    @property
-    def stated_seconds(self) -> float | None:
-        """The length in a WAV's own header, if that is no placeholder."""
-        if not self.extent or not self.extent.seconds:
-            return None
-        (at, repair), now = self.extent.repair, self._file.tell()
-        self._file.seek(at)
-        stated = int.from_bytes(self._file.read(len(repair)), "little")
-        self._file.seek(now)
-        # RF64's repair is the true length. A plain WAV's audio follows its length.
-        held = int.from_bytes(repair, "little") if len(repair) == 8 else self.extent.end - at - 4
-        seconds = self.extent.seconds * stated / held
-        is_placeholder = any(abs(stated - size) <= 2**17 for size in _PLACEHOLDERS)
-        return None if is_placeholder or seconds > MAX_HOURS * 3600 else seconds
 
     def read(self, count: int) -> bytes:
         if self.allowance <= 0:

@@ -10,7 +10,6 @@ from srr.analysis.people import check_count, lettered
 from srr.clock import SAMPLE_RATE
 from srr.corpus.text import natural
 from srr.errors import InputError, SettingsError
-from srr.events import Notice, Participant
 from srr.settings import MAX_PEOPLE
 from streamer.capture.settings import picked
 from streamer.record.folder import AUDIO, RECORD
@@ -23,10 +22,10 @@ from streamer.sources.files.recording import Recording, notice, strand_end
 from streamer.sources.files.strands import Braid, Strand
 from streamer.sources.files.survey import Survey, survey
 from streamer.sources.files.tracks import AudioTrack, probe
+from streamer.sources.files.verdicts import check_voices, one_voice, unused_columns, unused_notices
 from streamer.sources.files.voices import OTHERS, Voice, braided, fleeting, joined, label, split
 from streamer.text import printable
 
-_APART = "Record each person on a channel or file of their own, or give an RTTM from a diariser."
 _CHOOSE = "If {} is one person's, choose everyone's tracks with --channels."
 _LEFT_EARLY = "{} is short, and is taken for someone who left early. If it is nobody's, remove it."
 _SIDES: dict[tuple[int, ...] | None, str] = {(0,): " left", (1,): " right"}
@@ -66,7 +65,7 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
     channels = picked(chosen, track.channels, f"{where} has {track.channels} channels")
     if len(channels) < 2:
         cause = "is mono" if track.channels == 1 else "has one channel chosen"
-        raise _one_voice(f"{where} {cause}", left_out)
+        raise one_voice(f"{where} {cause}", left_out)
     everything = Strand(track, tuple(range(len(channels))), tuple(channels))
     _check_sound(everything)
     found = _listen([everything], prove_silence=True)
@@ -93,21 +92,6 @@ def _is_kept(track: AudioTrack) -> bool:
     """Whether srr stored this audio, with the people in order."""
     path = track.item.origin
     return path.name == AUDIO and path.with_name(RECORD).exists()
-
-
-def unused_columns(found: Survey, *, chosen: bool) -> dict[int, str]:
-    """The columns that are nobody's, and why. One that the user chose is never called a mix."""
-    silent = {column: "digitally silent" for column, on in enumerate(found.sounding) if not on}
-    return silent | ({} if chosen else dict.fromkeys(found.mixes, MIX))
-
-
-def unused_notices(
-    unused: dict[int, str], numbers: Sequence[int], people: Sequence[Participant]
-) -> list[Notice]:
-    return [
-        notice(f"Channel {numbers[i]} is {reason}, so it is left out as unused.", [people[i].id])
-        for i, reason in sorted(unused.items())
-    ]
 
 
 def _by_track(
@@ -157,9 +141,9 @@ def _voices(
         if len(voices := split(whole, notes)) > len(whole):
             voices, found = without_mixes(voices)
     if len(voices) == 1 and len(strands) == 1:
-        raise _one_voice(f"{where} has one track chosen", left_out)
+        raise one_voice(f"{where} has one track chosen", left_out)
     if len(voices) == 1:
-        raise InputError(f"{_one_voice(f'{where} holds one track in parts', left_out)} {OTHERS}")
+        raise InputError(f"{one_voice(f'{where} holds one track in parts', left_out)} {OTHERS}")
     check_voices(found, where, "track", left_out)
     return voices
 
@@ -178,27 +162,6 @@ def _listen(strands: list[Strand], *, prove_silence: bool) -> Survey:
     width = max(max(strand.columns) for strand in strands) + 1
     with closing(Braid(strands, width)) as braid:
         return survey(braid.blocks(4 * SAMPLE_RATE), width, prove_silence=prove_silence)
-
-
-def check_voices(found: Survey, where: str, kind: str, left_out: LeftOut) -> None:
-    """Refuse audio that holds no conversation."""
-    if not found.sounding.any():
-        raise InputError(
-            f"{where} holds nothing but digital silence. Check the recorder's inputs, and its "
-            "permission to use the microphones."
-        )
-    if found.sounding.sum() == 1:
-        raise _one_voice(f"{where} has sound on one {kind} only", left_out)
-    if found.one_signal:
-        raise _one_voice(f"{where} has the same signal on every {kind}, so it is mono", left_out)
-    if found.one_place:
-        cause = f"{where} hears every voice alike on every {kind}, so it is as good as mono"
-        raise _one_voice(cause, left_out)
-
-
-def _one_voice(cause: str, left_out: LeftOut) -> InputError:
-    reason = f"{cause}, and srr tells people apart by their microphones."
-    return InputError(" ".join(filter(None, (reason, _APART, str(left_out)))))
 
 
 def _file_order(track: AudioTrack) -> tuple[object, ...]:

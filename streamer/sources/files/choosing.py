@@ -17,7 +17,7 @@ from streamer.sources.files.tracks import MAX_TRACKS, AudioTrack, probe
 from streamer.text import some
 
 # Best first, for choosing among the formats of one person's track. Video starts at .webm.
-_SUFFIXES = (  # noqa: SIM905
+SUFFIXES = (  # noqa: SIM905
     ".wav .wave .bwf .rf64 .w64 .flac .aiff .aif .aifc .caf .wv .au .sph .opus .ogg .oga .m4a .m4b "
     ".aac .mka .weba .mp3 .mp2 .wma .ac3 .eac3 .webm .mkv .mov .mp4 .m4v .3gp .avi .wmv .flv .ogv "
     ".mpg .mpeg .ts .mts .m2ts .mxf"
@@ -195,4 +195,4 @@ def _is_zoom(folder: PurePosixPath) -> bool:
 
 
 def _rank(suffix: str) -> int:
-    return _SUFFIXES.index(suffix.lower()) if suffix.lower() in _SUFFIXES else -1
+    return SUFFIXES.index(suffix.lower()) if suffix.lower() in SUFFIXES else -1
