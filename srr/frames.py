@@ -14,6 +14,8 @@ Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Samples = NDArray[np.float32]
 """Audio at 16 kHz, shaped (samples, people), with full scale at 1. NaN is audio not heard."""
+HEARD_ENOUGH = 0.5
+"""The share of a stretch for which someone must be heard to have a role in it."""
 
 
 def unheard(samples: int, people: int) -> Iterator[Samples]:

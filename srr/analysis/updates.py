@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from srr.clock import to_frames, to_seconds
 from srr.events import ROLES, PersonRole, Roles, Status, Talk
-from srr.frames import Mic
+from srr.frames import HEARD_ENOUGH, Mic
 from srr.roles.model import Cast, RoleModel, judge
 from srr.turns.window import Window
 
@@ -60,6 +60,6 @@ def _statuses(window: Window, described: tuple[int, int], fine: Status) -> list[
     frames = window.frames
     heard = frames[described[0] - window.start : described[1] - window.start].heard.mean(axis=0)
     return [
-        "excluded" if mic == Mic.EXCLUDED else fine if share >= 0.5 else "unheard"
+        "excluded" if mic == Mic.EXCLUDED else fine if share >= HEARD_ENOUGH else "unheard"
         for mic, share in zip(frames.mic[-1], heard, strict=True)
     ]

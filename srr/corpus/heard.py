@@ -10,6 +10,7 @@ from srr.corpus.labels import CLIP_SECONDS
 from srr.corpus.meeting import LabelledMeeting
 from srr.errors import InputError
 from srr.events import Label
+from srr.frames import HEARD_ENOUGH
 
 
 def as_heard(meeting: LabelledMeeting) -> LabelledMeeting:
@@ -34,7 +35,7 @@ def as_heard(meeting: LabelledMeeting) -> LabelledMeeting:
 
     def was_heard(label: Label) -> bool:
         frames = heard[to_frames(label.start) : to_frames(label.end), columns[label.participant]]
-        return bool(len(frames) and frames.mean() >= 0.5)
+        return bool(len(frames) and frames.mean() >= HEARD_ENOUGH)
 
     labels = [structs.replace(x, end=min(x.end, end)) for x in meeting.labels if was_heard(x)]
     if not labels:
