@@ -1,6 +1,6 @@
 """A record as annotation tiers: a speech tier and a role tier for each person."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from operator import attrgetter
@@ -68,9 +68,9 @@ def _where_heard(roles: list[Interval], speech: list[Interval]) -> Iterator[Inte
     """The roles, giving way wherever the speech tier says that the person was not listened to."""
     gaps = [interval for interval in speech if interval.text != "speech"]
     for start, end, text in roles:
-        at = bisect_right(gaps, start, key=attrgetter("end"))
-        while text in ROLES and at < len(gaps) and gaps[at].start < end:
-            gap, at = gaps[at], at + 1
+        first = bisect_right(gaps, start, key=attrgetter("end"))
+        stop = bisect_left(gaps, end, key=attrgetter("start"))
+        for gap in gaps[first:stop] if text in ROLES else ():
             if gap.start > start:
                 yield Interval(start, gap.start, text)
             yield Interval(max(gap.start, start), min(gap.end, end), gap.text)

@@ -99,9 +99,12 @@ class Decoder:
     def _trimmed(self, at: int, samples: Samples, end: float) -> tuple[int, Samples]:
         """The last piece, without the padding that filled the codec's last frame."""
         promised = self._container.promised(self._track)
-        if promised and self._container.knows_duration and 0 < end - promised < 0.3:
-            samples = samples[: max(round(promised * SAMPLE_RATE) - at, 0)]
-        if end < promised - 1 if promised else self._container.gave_up:
+        if promised:
+            if self._container.knows_duration and 0 < end - promised < 0.3:
+                samples = samples[: max(round(promised * SAMPLE_RATE) - at, 0)]
+            elif end < promised - 1:
+                self.damage.cut_at = end
+        elif self._container.gave_up:
             self.damage.cut_at = end
         return at, samples
 
