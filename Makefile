@@ -1,5 +1,8 @@
 # Every target sets up what it needs, in .venv and node_modules.
-PYTHON ?= python3
+# webrtcvad and onnxruntime have no builds for a later Python than that of .python-version.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
+# Many tests wait on a socket or a clock, so two fit on each core.
+JOBS ?= $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN))
 BIN := .venv/bin
 NPM := $(shell command -v npm)
 
@@ -12,7 +15,7 @@ install: .venv/.installed
 
 # Without npm, the tests that need its packages skip.
 test: .venv/.installed-dev $(if $(NPM),node_modules/.package-lock.json)
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(JOBS) --dist worksteal $(ARGS)
 
 lint: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -26,8 +29,8 @@ peers: .venv/.installed-dev .venv/.installed-peers
 	$(BIN)/pip install --quiet --no-deps silero-vad
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
-		"srr needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and \
+		"srr needs Python 3.14 or later. Name one: make PYTHON=python3.14 ...")'
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/pip

@@ -2,7 +2,7 @@
 //
 //   node examples/client.mjs "http://127.0.0.1:8765/"    # the link that srr printed
 //
-// Node 20 needs --experimental-websocket. `follow` works unchanged in a browser.
+// `follow` works unchanged in a browser.
 
 /**
  * Calls `onEvent` with the meeting's events, from its start to its end.

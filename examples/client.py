@@ -26,7 +26,7 @@ def events(link, types):
                             return
                         since = event.get("seq", since)
                         yield event
-        except (ConnectionClosed, OSError):
+        except ConnectionClosed, OSError:
             if (failures := failures + 1) == 30:
                 raise
         time.sleep(1)

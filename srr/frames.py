@@ -49,14 +49,14 @@ class Frames:
     """Syllables in the frame, so 1 at a nucleus and 0 elsewhere; NaN where unknown."""
 
     @classmethod
-    def silent(cls, count: int, people: int, mic: Mic = Mic.HEARD) -> "Frames":
+    def silent(cls, count: int, people: int, mic: Mic = Mic.HEARD) -> Frames:
         """Frames with no speech and no prosody, ready to be filled in."""
         shape = (count, people)
         f0, energy, syllables = np.full((3, *shape), np.nan, np.float32)
         return cls(np.zeros(shape, bool), np.full(shape, mic, np.int8), f0, energy, syllables)
 
     @classmethod
-    def join(cls, parts: Sequence["Frames"]) -> "Frames":
+    def join(cls, parts: Sequence[Frames]) -> Frames:
         return cls(*map(np.concatenate, zip(*(part.arrays() for part in parts), strict=True)))
 
     @property
@@ -67,7 +67,7 @@ class Frames:
     def heard(self) -> Bools:
         return self.mic <= Mic.CLIPPING.value
 
-    def without(self, people: Bools, mic: Mic) -> "Frames":
+    def without(self, people: Bools, mic: Mic) -> Frames:
         """A copy in which nothing is known of these people."""
         blank = Frames.silent(1, self.people, mic).arrays()
         return Frames(*(np.where(people, *pair) for pair in zip(blank, self.arrays(), strict=True)))
@@ -78,9 +78,9 @@ class Frames:
     def __len__(self) -> int:
         return len(self.speech)
 
-    def __getitem__(self, span: slice) -> "Frames":
+    def __getitem__(self, span: slice) -> Frames:
         return Frames(*(array[span] for array in self.arrays()))
 
-    def __setitem__(self, span: slice, frames: "Frames") -> None:
+    def __setitem__(self, span: slice, frames: Frames) -> None:
         for mine, theirs in zip(self.arrays(), frames.arrays(), strict=True):
             mine[span] = theirs

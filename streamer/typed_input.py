@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import inspect as types
@@ -20,7 +20,6 @@ from srr.errors import SettingsError
 if TYPE_CHECKING:
     import yaml
 
-S = TypeVar("S", bound=msgspec.Struct)
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 8
@@ -32,7 +31,7 @@ _LAYOUT = "Write each setting as `name: value`, indent with spaces, and put # be
 class _Typed:
     """A value as it was typed, and where."""
 
-    value: "str | list[_Typed] | list[tuple[str, _Typed]] | None"
+    value: str | list[_Typed] | list[tuple[str, _Typed]] | None
     where: str
     is_section: bool = False
 
@@ -63,7 +62,7 @@ def read_options(options: Mapping[str, Any], schema: type[msgspec.Struct]) -> di
     return _section(_from_option(options, ""), _struct(schema), "")
 
 
-def build(values: Mapping[str, Any], schema: type[S], path: Path | None) -> S:
+def build[S: msgspec.Struct](values: Mapping[str, Any], schema: type[S], path: Path | None) -> S:
     """The settings, checked against each other."""
     try:
         return msgspec.convert(values, schema)
@@ -92,7 +91,7 @@ def _check_plain(content: bytes, path: Path) -> None:
             raise SettingsError(f"{path} uses an alias, *{event.anchor}. Write the value out.")
 
 
-def _from_yaml(node: "yaml.Node", path: Path) -> _Typed:
+def _from_yaml(node: yaml.Node, path: Path) -> _Typed:
     import yaml
 
     where = f"{path}, line {node.start_mark.line + 1}"

@@ -15,7 +15,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TypeVar
 from xml.etree import ElementTree
 
 from srr.corpus.labels import read_labels
@@ -27,8 +26,6 @@ from srr.errors import InputError
 from srr.events import Label, Participant
 from srr.frames import Frames
 from srr.turns.timeline import Span, Timeline
-
-T = TypeVar("T")
 
 MANUAL = "ami_public_manual_1.6.2"
 SAPRU = "SocialRoleAnnotation"
@@ -158,10 +155,10 @@ def series(id: str) -> str | None:
     return match[1] if match else None
 
 
-def _read_xml(path: Path, tag: str, read: Callable[[ElementTree.Element], T]) -> list[T]:
+def _read_xml[T](path: Path, tag: str, read: Callable[[ElementTree.Element], T]) -> list[T]:
     try:
         return [read(element) for element in ElementTree.parse(path).iter(tag)]
-    except (ElementTree.ParseError, LookupError, ValueError):
+    except ElementTree.ParseError, LookupError, ValueError:
         raise InputError(f"{path} is damaged. Delete it. {_FETCH}") from None
 
 

@@ -73,4 +73,4 @@ def lessons(
     sure = ((lead > _SURE_LEAD) & (lead < -_NO_SCORE / 2))[plain]
     voices = np.array([peak[plain], peak[plain] - gain[steps, talker], pitch]).T
     columns = steps.tolist(), talker.tolist(), sure.tolist(), voices, leaks, silent[steps, :, None]
-    yield from map(Lesson, *columns)
+    yield from map(Lesson, *columns, strict=True)

@@ -2,7 +2,7 @@
 
 import typing
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, delayed
 from msgspec.structs import replace
@@ -16,7 +16,6 @@ from srr.training import recogniser
 from srr.training.dbn.recipe import DbnRecipe
 from srr.training.targets import HOP, MINUTE, Answer, Clip, Protocol, in_clips
 
-T = TypeVar("T")
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 """Passes on the results of so many steps, with this description, and may show them go by."""
 
@@ -61,7 +60,7 @@ def recipe_called(name: str) -> Recipe:
     return RECIPES[name.lower()]
 
 
-def quietly(results: Iterable[T], count: int, description: str) -> Iterable[T]:
+def quietly[T](results: Iterable[T], count: int, description: str) -> Iterable[T]:
     return results
 
 

@@ -69,7 +69,7 @@ class TalkTally:
         spoken = window.frames.speech.sum(axis=0)
         share, overall = spoken / max(spoken.sum(), 1), self._spoken / max(self._spoken.sum(), 1)
         lately = mean_since(window.turns, window.people, window.start, attrgetter("prosody"))
-        z = np.array([*map(Usual.z, self._usual, lately)])[:, _PITCH_LOUDNESS_PACE]
+        z = np.array([*map(Usual.z, self._usual, lately, strict=True)])[:, _PITCH_LOUDNESS_PACE]
         manner = [[None if math.isnan(v) else v for v in row] for row in z.round(2).tolist()]
         return [
             events.Talk(

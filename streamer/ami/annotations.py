@@ -55,7 +55,7 @@ class Archive:
         with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=corpus) as scratch:
             try:
                 names = self._extract(file, Path(scratch))
-            except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+            except tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError:
                 raise self._refusal("is damaged") from None
             if not any(Path(scratch).glob(self.essential)):
                 raise self._refusal(f"has no {self.essential}")

@@ -49,7 +49,7 @@ def _persist(url: str, part: Path, attempt: Callable[[httpx.Client], None]) -> N
         while True:
             try:
                 return attempt(client)
-            except (httpx.UnsupportedProtocol, httpx.InvalidURL):
+            except httpx.UnsupportedProtocol, httpx.InvalidURL:
                 raise _Interrupted(f"{url} is not a web address. Start it with https://.") from None
             except httpx.HTTPStatusError as error:
                 status = error.response.status_code

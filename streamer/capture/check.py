@@ -34,7 +34,7 @@ class Voice:
     def is_faint(self) -> bool:
         return self.level < _FAINT
 
-    def outshouts(self, other: "Voice") -> bool:
+    def outshouts(self, other: Voice) -> bool:
         """Whether this is the wearer of the channel, and the other only a neighbour."""
         return self.level > other.level + _NEARER
 

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -20,6 +21,23 @@ app = typer.Typer(
 for module in (serve, devices, analyse, results, research):
     app.add_typer(module.app)
 app.add_typer(ami.app, name="ami")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"srr {version('srr')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show srr's version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

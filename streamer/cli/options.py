@@ -58,7 +58,7 @@ KeepAudio = Annotated[
 Title = Annotated[str | None, Option(metavar="TEXT", help="The meeting's title.")]
 
 
-def settings_from(config: Path | None, **given: Any) -> "Settings":
+def settings_from(config: Path | None, **given: Any) -> Settings:
     """The settings that a command's parameters make: each goes to the one of its name."""
     from streamer.capture.settings import CaptureSettings, from_options
     from streamer.server.settings import ServerSettings

@@ -38,7 +38,7 @@ class Journal:
         self._tail_lock = Lock()
 
     @classmethod
-    def create(cls, folder: Path) -> "Journal":
+    def create(cls, folder: Path) -> Journal:
         try:
             file = open_private(folder / RECORD, "xb", buffering=0)
         except FileExistsError:
@@ -46,7 +46,7 @@ class Journal:
         return cls(folder / RECORD, _locked(file, folder), 0)
 
     @classmethod
-    def reopen(cls, folder: Path) -> "Journal":
+    def reopen(cls, folder: Path) -> Journal:
         """Take over a record to carry it on. Nothing in it changes until `mend`."""
         file = _locked(open_private(folder / RECORD, "r+b", buffering=0), folder)
         return cls(folder / RECORD, file, file.seek(0, 2))

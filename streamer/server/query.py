@@ -23,7 +23,7 @@ class Query:
     values: dict[str, list[str]]
 
     @classmethod
-    def of(cls, target: str) -> "Query":
+    def of(cls, target: str) -> Query:
         path, _, query = target.partition("?")
         return cls(path, parse_qs(query))
 

@@ -63,6 +63,6 @@ async def audio(player: Player, query: Query) -> Content:
     left_out = [i for i, who in enumerate(meeting.ids) if who in meeting.standing.excluded]
     try:
         samples = await asyncio.to_thread(player.source.mix, start, seconds, left_out)
-    except (SrrError, OSError):
+    except SrrError, OSError:
         raise Rejected(HTTPStatus.GONE, "The recording can no longer be read.") from None
     return wav_header(len(samples), 1) + pcm(samples), "audio/wav"

@@ -64,11 +64,7 @@ class Container:
             self._file.seek(0)
         self._file.allowance = _MAX_HEAD
         try:
-            return shielded(
-                lambda: av.open(
-                    self._file, "r", kind, container_options=options, metadata_errors="replace"
-                ),
-            )
+            return shielded(lambda: av.open(self._file, "r", kind, container_options=options))
         except av.FFmpegError:
             raise InputError(
                 f"{self.name} is not audio that srr can read, or its start or index is damaged. "
@@ -145,7 +141,7 @@ class Container:
                 yield frame, time, damaged
                 damaged = False
 
-    def _packets(self, stream: av.AudioStream) -> Iterator["av.Packet[av.AudioStream] | None"]:
+    def _packets(self, stream: av.AudioStream) -> Iterator[av.Packet[av.AudioStream] | None]:
         """The track's packets, with None for each place where the file cannot be read."""
         is_alone = len(self.tracks) == 1 and not self.has_video
         allowance = self._file.allowance = _MAX_JUNK if is_alone else math.inf
@@ -175,7 +171,7 @@ class _ByteClock:
         self._bytes = self._frames = 0
 
     def time(
-        self, packet: "av.Packet[av.AudioStream]", frame: av.AudioFrame, stamp: float | None
+        self, packet: av.Packet[av.AudioStream], frame: av.AudioFrame, stamp: float | None
     ) -> float:
         time = (stamp or 0.0) if self._now is None else self._now
         seconds = frame.samples / frame.rate

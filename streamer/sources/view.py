@@ -5,14 +5,12 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 from streamer import wav
 
-T = TypeVar("T")
 
-
-def shielded(work: Callable[[], T]) -> T:
+def shielded[T](work: Callable[[], T]) -> T:
     """Run work in which FFmpeg reads a view, away from the thread that Ctrl-C interrupts.
 
     PyAV swallows a KeyboardInterrupt that is raised inside a read, and the read is lost with it.
@@ -62,5 +60,5 @@ class View:
             offset, whence = self.extent.end + offset, os.SEEK_SET
         try:
             return self._file.seek(offset, whence)
-        except (OSError, ValueError):  # a damaged index points outside any file
+        except OSError, ValueError:  # a damaged index points outside any file
             return -1

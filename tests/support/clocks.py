@@ -73,7 +73,10 @@ def run(devices, seconds, seed=0, asleep=(0, 0)):
         return ((stamp, lane, samples) for stamp, samples in device.packets(seconds, random))
 
     ticks = np.concatenate([np.arange(0.1, asleep[0], 0.1), np.arange(asleep[1], seconds, 0.1)])
-    happenings = [*map(arrivals, lanes, devices), ((tick, None, None) for tick in ticks)]
+    happenings = [
+        *map(arrivals, lanes, devices, strict=True),
+        ((tick, None, None) for tick in ticks),
+    ]
     position, unheard = 0, np.zeros(len(devices))
     times, late, delays, gaps = [], [], [], []
     for now, lane, samples in heapq.merge(*happenings, key=lambda happening: happening[0]):

@@ -24,7 +24,7 @@ class Factors:
     """[holder, other, other's role, holder's role]: the turns passed between them, either way."""
 
     @classmethod
-    def gather(cls, floor: Floor, scores: Floats) -> "Factors":
+    def gather(cls, floor: Floor, scores: Floats) -> Factors:
         """`scores` is each turn's log-likelihood, shaped (turns, contexts, roles)."""
         holders, who = floor.holders, floor.places
         everyone = np.arange(len(holders))

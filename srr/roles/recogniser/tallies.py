@@ -46,7 +46,7 @@ class Tallies:
     """Shaped (people, measures): prosody against their usual, NaN where unknown."""
 
     @classmethod
-    def stack(cls, many: Sequence["Tallies"]) -> "Tallies":
+    def stack(cls, many: Sequence[Tallies]) -> Tallies:
         return cls(*(np.array([getattr(one, f.name) for one in many]) for f in fields(cls)))
 
 

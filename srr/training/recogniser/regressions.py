@@ -39,7 +39,7 @@ class Rows(NamedTuple):
     fold: NDArray[np.int64]
     original: Bools
 
-    def where(self, chosen: Bools) -> "Rows":
+    def where(self, chosen: Bools) -> Rows:
         return Rows._make(array[chosen] for array in self)
 
 
@@ -98,7 +98,7 @@ def _logistic(
     x: Floats, yes: Bools, weight: Floats, penalty: float, bias: bool = True
 ) -> tuple[Floats, float]:
     """Half a typical example of each answer is added, since one may never occur."""
-    model = LogisticRegression(C=1 / penalty, fit_intercept=bias, solver="newton-cholesky")
+    model = LogisticRegression(alpha=penalty, fit_intercept=bias, solver="newton-cholesky")
     padded = np.vstack([x, np.zeros((2, x.shape[1]))])
     model.fit(padded, np.append(yes, [False, True]), np.append(weight, [0.5, 0.5]))
     return model.coef_[0], float(model.intercept_[0])

@@ -20,7 +20,7 @@ from tests.support.meetings import stretch, talk
 from tests.support.needs import ROOT, need
 from tests.support.serving import PATIENCE, recorded, serve, stalled_client, wait_for
 
-NODE = ["node", "--experimental-websocket", "--no-warnings"]
+NODE = ["node"]
 
 
 @pytest.fixture(scope="module")
