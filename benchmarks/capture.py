@@ -52,7 +52,7 @@ def timed_blocks(source, seconds):
     position = 0
     for block in source.blocks(0.1):
         if isinstance(block, Gap):
-            block = np.full((block.samples, len(source.participants)), np.nan)
+            block = np.full((block.samples, len(source.speakers)), np.nan)
         if isinstance(block, np.ndarray) and len(block):
             yield block, reader.now()
             position += len(block)

@@ -17,7 +17,7 @@ from srr.clock import to_frames
 from srr.frames import Frames
 from srr.roles.dbn import Dbn
 from srr.roles.files import load_model
-from srr.roles.model import Cast, judge
+from srr.roles.model import SpeakerMetadata, judge
 from srr.turns.conversation import windows
 
 TARGETS_MS = {2: None, 4: 5, 7: None, 8: None, 16: 50}
@@ -44,7 +44,7 @@ def main() -> None:
         shipped = load_model(name)
         model = Dbn(shipped.info, {**shipped.arrays(), "measured": np.ones(9)})
         for people, target in TARGETS_MS.items():
-            cast, taken = Cast(formal_roles=(("PM", "ID", "UI", "ME") * 4)[:people]), []
+            cast, taken = SpeakerMetadata(formal_roles=(("PM", "ID", "UI", "ME") * 4)[:people]), []
             ends = range(to_frames(60), to_frames(SECONDS), to_frames(20))
             for window in windows([crowded(people)], ends, window=to_frames(60)):
                 began = time.process_time()

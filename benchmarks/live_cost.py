@@ -17,8 +17,8 @@ import psutil
 import soxr
 
 from srr.analysis.analyser import Analyser
-from srr.analysis.people import lettered
 from srr.clock import FRAME_RATE, SAMPLE_RATE
+from srr.roster import lettered
 from tests.support import spoken
 from tests.support.serving import serve
 from tests.support.virtual_room import open_room

@@ -18,7 +18,7 @@ from srr.corpus.ami import Corpus
 from srr.events import ROLES
 from srr.frames import Frames, Mic
 from srr.roles.files import load_model
-from srr.roles.model import NEUTRAL, Cast, judge
+from srr.roles.model import NEUTRAL, SpeakerMetadata, judge
 from srr.training.folds import speaker_folds
 from srr.training.recogniser import fit, predict, study
 from srr.training.recogniser.copies import in_memory, joined_at, misheard
@@ -48,7 +48,7 @@ def update_time(model, corpus):
             costs = []
             for window in windows([frames] * halves, ends.tolist(), window=to_frames(60)):
                 began = time.perf_counter()
-                judge(model, window, Cast())
+                judge(model, window, SpeakerMetadata())
                 costs.append(1000 * (time.perf_counter() - began))
             what = f"An update for {frames.people} people, {halves / 2:g} h in"
             show(what, f"{statistics.median(costs):.1f} ms", f"under {target} ms")

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from srr.analysis.analyser import Analyser as Analyser
-    from srr.analysis.people import lettered as lettered
     from srr.api import analyse_samples as analyse_samples
     from srr.api import analyse_timeline as analyse_timeline
     from srr.corpus.rttm import read_rttm as read_rttm
     from srr.errors import SrrError as SrrError
+    from srr.roster import lettered as lettered
     from srr.settings import AnalysisSettings as AnalysisSettings
 
 _HOMES = {
@@ -21,7 +21,7 @@ _HOMES = {
     "SrrError": "errors",
     "analyse_samples": "api",
     "analyse_timeline": "api",
-    "lettered": "analysis.people",
+    "lettered": "roster",
     "read_rttm": "corpus.rttm",
 }
 __all__ = list(_HOMES)

@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from srr.analysis.analyser import Analyser, Update
-from srr.analysis.people import lettered
 from srr.clock import SAMPLE_RATE
 from srr.corpus.rttm import timeline_of
 from srr.errors import InputError, SettingsError
 from srr.events import End, Notice, Participant
 from srr.frames import Frames, Samples
 from srr.roles.dbn.formal import unused_roles
+from srr.roster import lettered
 from srr.settings import MAX_HOURS, MAX_PEOPLE, MAX_RATE, MIN_RATE, AnalysisSettings
-from srr.turns.timeline import Span, Timeline
+from srr.timeline import Span, Timeline
 
 BLOCK_SECONDS = 10
 _SPEECH = "Give (speaker, start, end) in seconds"

@@ -12,10 +12,12 @@ from msgspec import Struct
 from srr.settings import AnalysisSettings
 
 RECORD_FORMAT = 1
+OTHER_VOICES = "other"
+"""The participant id of speech that belongs to no microphone's wearer. It never has a role."""
 
 Role = Literal["protagonist", "supporter", "neutral", "gatekeeper"]
 ROLES: tuple[Role, ...] = get_args(Role)
-Status = Literal["ok", "unheard", "excluded", "off"]
+Status = Literal["ok", "unheard", "excluded", "absent", "off"]
 Mode = Literal["live", "replay", "simulated"]
 
 NoticeCode = Literal[
@@ -24,7 +26,12 @@ NoticeCode = Literal[
     "clipping",
     "unheard",
     "duplicated",
+    "noisy",
     "excluded",
+    # The roster has changed.
+    "joined",
+    "left",
+    "merged",
     # Why audio is missing, and what to do about it.
     "dead",
     "lost_audio",
@@ -186,6 +193,8 @@ class Turn(Message, kw_only=True):
     energy_mean: float | None
     energy_sd: float | None
     speech_rate: float | None
+    open: dict[str, float] = {}
+    """The start of each turn that is still going on at `t`, by participant."""
 
 
 class Roles(Message, kw_only=True):
@@ -194,6 +203,8 @@ class Roles(Message, kw_only=True):
     window: tuple[float, float]
     applies: tuple[float, float]
     people: list[PersonRole]
+    open: dict[str, float] = {}
+    """The start of each turn that is still going on at `t`, by participant."""
 
 
 class Notice(Message, kw_only=True):
@@ -204,7 +215,7 @@ class Notice(Message, kw_only=True):
     message: str
     participants: list[str]
     value: str | float | bool | None = None
-    """The new name, speed or switch."""
+    """The name, speed or switch. For `merged`, the id that the participants have from now on."""
 
 
 class End(Message, kw_only=True):

@@ -8,14 +8,14 @@ import numpy as np
 
 from srr import events
 from srr.analysis import microphones
-from srr.analysis.people import check_count, find
 from srr.analysis.recall import frames_of, microphones_of, prosody_of
 from srr.analysis.updates import roles_event
 from srr.clock import SAMPLES_PER_FRAME, to_frames, to_seconds
 from srr.errors import InputError
 from srr.frames import Frames, Mic, Samples, unheard
 from srr.roles.files import load_model
-from srr.roles.model import Cast, RoleModel
+from srr.roles.model import RoleModel, SpeakerMetadata
+from srr.roster import check_count, find
 from srr.settings import AnalysisSettings
 from srr.turns.conversation import Conversation
 from srr.turns.prosody import MEASURES
@@ -42,7 +42,7 @@ class Analyser:
         self.settings = settings = settings or AnalysisSettings()
         self.model = (model or load_model(settings.model)) if settings.roles else None
         self._ids = [person.id for person in participants]
-        self._cast = Cast(
+        self._cast = SpeakerMetadata(
             chair=None if settings.chair is None else find(participants, settings.chair),
             formal_roles=tuple(person.formal_role for person in participants),
         )

@@ -10,8 +10,8 @@ from srr import events
 from srr.analysis.microphones import MIC_OF_CODE
 from srr.clock import to_frames, to_seconds
 from srr.frames import Floats, Frames, Mic
+from srr.timeline import Span, Timeline
 from srr.turns.prosody import MEASURES
-from srr.turns.timeline import Span, Timeline
 
 
 def frames_of(record: Sequence[events.Event], ids: Sequence[str]) -> Iterator[Frames]:

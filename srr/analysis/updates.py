@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from srr.clock import to_frames, to_seconds
 from srr.events import ROLES, PersonRole, Roles, Status, Talk
 from srr.frames import HEARD_ENOUGH, Mic
-from srr.roles.model import Cast, RoleModel, judge
+from srr.roles.model import RoleModel, SpeakerMetadata, judge
 from srr.turns.window import Window
 
 DESCRIBED = to_frames(20)
@@ -18,7 +18,7 @@ def roles_event(
     ids: Sequence[str],
     *,
     model: RoleModel | None,
-    cast: Cast,
+    cast: SpeakerMetadata,
     hop: int,
 ) -> Roles:
     middle = model is not None and model.info.describes == "middle"

@@ -25,7 +25,7 @@ from srr.corpus.text import seconds, within_limit
 from srr.errors import InputError
 from srr.events import Label, Participant
 from srr.frames import Frames
-from srr.turns.timeline import Span, Timeline
+from srr.timeline import Span, Timeline
 
 MANUAL = "ami_public_manual_1.6.2"
 SAPRU = "SocialRoleAnnotation"

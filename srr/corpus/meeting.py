@@ -6,7 +6,7 @@ from typing import Literal
 
 from srr.events import Label, Participant
 from srr.frames import Frames
-from srr.roles.model import Cast
+from srr.roles.model import SpeakerMetadata
 
 Kind = Literal["scenario", "natural", "own"]
 """AMI's acted design meetings, AMI's real ones, or a user's."""
@@ -32,5 +32,7 @@ class LabelledMeeting:
     """Of a user's own recording or timeline, by which a model knows it again."""
 
     @property
-    def cast(self) -> Cast:
-        return Cast(formal_roles=tuple(person.formal_role for person in self.participants))
+    def cast(self) -> SpeakerMetadata:
+        return SpeakerMetadata(
+            formal_roles=tuple(person.formal_role for person in self.participants)
+        )

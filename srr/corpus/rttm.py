@@ -11,7 +11,7 @@ from typing import NamedTuple
 from srr.corpus.text import NUMBER, natural, read_lines, seconds, within_limit
 from srr.errors import InputError
 from srr.settings import MAX_PEOPLE
-from srr.turns.timeline import Span, Timeline
+from srr.timeline import Span, Timeline
 
 MAX_MIB = 32
 _LAYOUT = "Write `SPEAKER meeting 1 start duration <NA> <NA> speaker <NA> <NA>`, in seconds."

@@ -61,8 +61,8 @@ def score(predictions: Sequence[Prediction], *, by_talk: bool, by_meeting: bool)
     np.add.at(gaps, (meeting, bins), weight * (confidence - (role == reference)))
 
     # The first row takes each meeting once; the others draw meetings with replacement.
-    draws = np.random.default_rng(0).multinomial(meetings, [1 / meetings] * meetings, RESAMPLES)
-    draws = np.vstack([np.ones(meetings), draws[: RESAMPLES * (meetings > 1)]])
+    resamples = np.random.default_rng(0).multinomial(meetings, [1 / meetings] * meetings, RESAMPLES)
+    draws = np.vstack([np.ones(meetings), resamples[: RESAMPLES * (meetings > 1)]])
     if by_meeting:
         draws = draws / confusion.sum(axis=(1, 2))
     drawn = np.tensordot(draws, confusion, axes=1)

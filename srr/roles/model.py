@@ -15,7 +15,7 @@ NEUTRAL = ROLES.index("neutral")
 
 
 @dataclass(frozen=True, slots=True)
-class Cast:
+class SpeakerMetadata:
     """What the user has said about the people. A model uses what it can."""
 
     chair: int | None = None
@@ -37,13 +37,13 @@ class RoleModel(Protocol):
     @property
     def info(self) -> ModelInfo: ...
 
-    def estimate(self, window: Window, cast: Cast) -> Estimate: ...
+    def estimate(self, window: Window, cast: SpeakerMetadata) -> Estimate: ...
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         """Its parameters, as a model file stores them."""
 
 
-def judge(model: RoleModel, window: Window, cast: Cast) -> Estimate:
+def judge(model: RoleModel, window: Window, cast: SpeakerMetadata) -> Estimate:
     """The model's estimate, under the rule that whoever was silent throughout is Neutral."""
     estimate, spoke = model.estimate(window, cast), window.spoke
     evidence = [

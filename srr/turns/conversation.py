@@ -9,11 +9,11 @@ import numpy as np
 
 from srr.clock import to_frames
 from srr.frames import Frames
+from srr.turns.baseline import SpeakerBaseline
+from srr.turns.buffer import FrameBuffer
 from srr.turns.history import History
 from srr.turns.prosody import measure
-from srr.turns.tape import Tape
 from srr.turns.turn import MAX_PAUSE, Turn
-from srr.turns.usual import Usual
 from srr.turns.window import Window
 
 RECENT = to_frames(300)
@@ -38,10 +38,10 @@ class Conversation:
     def __init__(self, people: int, *, window: int) -> None:
         self.people = people
         self.now = 0
-        self.usual = [Usual() for _ in range(people)]
+        self.usual = [SpeakerBaseline() for _ in range(people)]
         self._window = window
         self._keep = max(window, RECENT)
-        self._tape = Tape(people)
+        self._buffer = FrameBuffer(people)
         self._history = History(people)
         self._open: dict[int, _OpenTurn] = {}
         self._ended: deque[Turn] = deque()
@@ -50,23 +50,23 @@ class Conversation:
     @property
     def settled(self) -> int:
         """The frame up to which no later frame can change a turn."""
-        return max(self._tape.end - DELAY, self._finished)
+        return max(self._buffer.end - DELAY, self._finished)
 
     def open_since(self, person: int) -> int | None:
         return self._open[person].start if person in self._open else None
 
     def frames(self, start: int, end: int) -> Frames:
         """Frames since five minutes ago, with pauses bridged. Good until the next `add`."""
-        return self._tape[start:end]
+        return self._buffer[start:end]
 
     def add(self, frames: Frames) -> None:
         first = self.settled
-        self._tape.append(frames, keep_from=self.now - self._keep)
-        _bridge_pauses(self._tape[first : self._tape.end])
+        self._buffer.append(frames, keep_from=self.now - self._keep)
+        _bridge_pauses(self._buffer[first : self._buffer.end])
 
     def finish(self) -> None:
         """Settle every frame so far, ending the open turns with them."""
-        self._finished = self._tape.end
+        self._finished = self._buffer.end
 
     def advance(self, to: int) -> list[Turn]:
         """Move on to a settled frame, and return the turns that have ended by it, in order."""
@@ -74,7 +74,7 @@ class Conversation:
             return []
         speech = np.zeros((to - self.now + 2, self.people), bool)  # with a frame on either side
         speech[0, list(self._open)] = True
-        known = self._tape[self.now : to + (to != self._finished)].speech
+        known = self._buffer[self.now : to + (to != self._finished)].speech
         speech[1 : 1 + len(known)] = known
         rows, people = np.nonzero(speech[1:] != speech[:-1])
         starts = speech[rows + 1, people].tolist()
@@ -88,7 +88,7 @@ class Conversation:
             elif not starting:
                 ended += self._close(who, frame)
 
-        self._history.note(self.now, self._tape[self.now : to])
+        self._history.note(self.now, self._buffer[self.now : to])
         self.now = to
         self._ended += ended
         while self._ended and self._ended[0].end <= to - self._window:
@@ -102,7 +102,7 @@ class Conversation:
             end=self.now,
             ended=tuple(self._ended),
             open=tuple(self._cut(sorted(self._open), self.now)),
-            recent=self._tape[max(self.now - self._keep, 0) : self.now],
+            recent=self._buffer[max(self.now - self._keep, 0) : self.now],
             history=self._history,
         )
 
@@ -128,7 +128,7 @@ class Conversation:
                 for them, other in self._open.items()
             )
             floor_start = end if held_by_another else turn.floor_start
-            prosody = measure(self._tape[max(turn.start, end - RECENT) : end], person)
+            prosody = measure(self._buffer[max(turn.start, end - RECENT) : end], person)
             z = self.usual[person].z(prosody)
             turns.append(Turn(person, turn.start, end, floor_start, turn.overlap, prosody, z))
         return turns

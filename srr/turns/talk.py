@@ -9,9 +9,9 @@ import numpy as np
 from srr import events
 from srr.clock import to_frames, to_seconds
 from srr.frames import Floats, Frames
+from srr.turns.baseline import SpeakerBaseline, mean_since
 from srr.turns.prosody import MEASURES
 from srr.turns.turn import Turn
-from srr.turns.usual import Usual, mean_since
 from srr.turns.window import Window
 
 TAKES_THE_FLOOR = to_frames(1)
@@ -34,7 +34,7 @@ class TalkTally:
     def __init__(self, people: int) -> None:
         self._spoken, self._silent, self._longest, self._overlaps = np.zeros((4, people), np.int64)
         self._monologue: _Monologue | None = None
-        self._usual = [Usual() for _ in range(people)]
+        self._usual = [SpeakerBaseline() for _ in range(people)]
 
     def note_frames(self, frames: Frames) -> None:
         self._spoken += frames.speech.sum(axis=0)
@@ -54,7 +54,7 @@ class TalkTally:
         if held is None or held is before:
             return None, 0
         self._monologue, length = held, held.end - held.start
-        self._longest[held.person] = max(self._longest[held.person], length)
+        self._longest[held.person] = max(int(self._longest[held.person]), length)
         return before.person if before and before.person != held.person else None, length
 
     def talk(self, window: Window) -> list[events.Talk]:
@@ -67,9 +67,11 @@ class TalkTally:
         if held and window.end - held.end <= MONOLOGUE_PAUSE:
             holding[held.person] = held.end - held.start
         spoken = window.frames.speech.sum(axis=0)
-        share, overall = spoken / max(spoken.sum(), 1), self._spoken / max(self._spoken.sum(), 1)
+        share, overall = spoken / (spoken.sum() or 1), self._spoken / (self._spoken.sum() or 1)
         lately = mean_since(window.turns, window.people, window.start, attrgetter("prosody"))
-        z = np.array([*map(Usual.z, self._usual, lately, strict=True)])[:, _PITCH_LOUDNESS_PACE]
+        z = np.array([*map(SpeakerBaseline.z, self._usual, lately, strict=True)])[
+            :, _PITCH_LOUDNESS_PACE
+        ]
         manner = [[None if math.isnan(v) else v for v in row] for row in z.round(2).tolist()]
         return [
             events.Talk(

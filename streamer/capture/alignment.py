@@ -35,7 +35,7 @@ _WAIT_FOR_ALL = round(1.5 * SAMPLE_RATE)
 _LONGEST_BLOCK = SAMPLE_RATE
 
 
-class Lane:
+class JitterBuffer:
     """One device's audio at 16 kHz. `columns` says where its channels stand in a block."""
 
     def __init__(self, rate: int, columns: Sequence[int]) -> None:
@@ -153,7 +153,7 @@ class Lane:
 class Aligner:
     """Joins lanes into blocks. What a lane does not bring in time is NaN."""
 
-    def __init__(self, lanes: Sequence[Lane]) -> None:
+    def __init__(self, lanes: Sequence[JitterBuffer]) -> None:
         self._lanes = lanes
         self._width = sum(len(lane.columns) for lane in lanes)
         self._position = 0

@@ -75,7 +75,7 @@ def find_voice(take: Sequence[Reading], history: Sequence[Reading]) -> Voice | N
 
 def dead_channels(readings: Sequence[Reading]) -> list[int]:
     """The channels that gave nothing but digital silence."""
-    signal = np.isfinite([reading.level for reading in readings]).any(axis=0)
+    signal = np.isfinite(np.array([reading.level for reading in readings])).any(axis=0)
     return [int(channel) for channel in np.flatnonzero(~signal)]
 
 

@@ -10,8 +10,8 @@ import typer
 from rich.console import Console
 from rich.live import Live
 
-from srr.analysis.people import check_count
 from srr.errors import DeviceError, SettingsError, SrrError
+from srr.roster import check_count
 from streamer.capture.check import Voice, dead_channels, find_voice, room_yaml
 from streamer.capture.meters import meters
 from streamer.capture.monitor import TICK, Monitor, Reading

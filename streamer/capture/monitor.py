@@ -13,8 +13,8 @@ from srr.events import Notice
 from srr.frames import Bools, Floats, Mic, Samples
 from srr.hearing import Hearing
 from streamer.capture import layout
+from streamer.capture.group import DeviceGroup
 from streamer.capture.inputs import Input, find
-from streamer.capture.rig import Rig
 from streamer.capture.wiring import Seat, listen, start
 
 TICK = 0.1
@@ -63,7 +63,7 @@ class Monitor:
                 for stream in streams
                 for channel in range(widths.get(stream, stream.width))
             ]
-            self._rig = Rig(self.seats, [""] * len(self.seats))
+            self._group = DeviceGroup(self.seats, [""] * len(self.seats))
             on_failure.pop_all()
         self._readings: deque[Reading] = deque(maxlen=_REMEMBERED)
         self._arrived = threading.Event()
@@ -83,12 +83,12 @@ class Monitor:
         return self._readings[-1]
 
     def close(self) -> None:
-        self._rig.close()
+        self._group.close()
         self._thread.join()  # soxr complains at exit of a resampler that a thread still holds
 
     def _run(self) -> None:
         hearing = Hearing(len(self.seats))
-        for block in self._rig.blocks(TICK):
+        for block in self._group.blocks(TICK):
             if isinstance(block, Notice):
                 self.problems.append(block.message)
             elif isinstance(block, np.ndarray) and len(block):

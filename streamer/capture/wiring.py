@@ -10,8 +10,8 @@ from srr.frames import Samples
 from srr.settings import MAX_PEOPLE, MIN_PEOPLE
 from streamer.capture import layout, reader
 from streamer.capture.inputs import Input, find, find_each, listing
-from streamer.capture.settings import CaptureSettings
 from streamer.capture.stream import PERMISSION, Stream
+from streamer.settings.capture import CaptureSettings
 
 _LISTEN_SECONDS = 0.4
 _GIVE_UP_SECONDS = 3.0

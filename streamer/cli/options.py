@@ -60,9 +60,9 @@ Title = Annotated[str | None, Option(metavar="TEXT", help="The meeting's title."
 
 def settings_from(config: Path | None, **given: Any) -> Settings:
     """The settings that a command's parameters make: each goes to the one of its name."""
-    from streamer.capture.settings import CaptureSettings, from_options
-    from streamer.server.settings import ServerSettings
     from streamer.settings import Settings, load_settings
+    from streamer.settings.capture import CaptureSettings, from_options
+    from streamer.settings.server import ServerSettings
 
     def among(fields: tuple[str, ...]) -> dict[str, Any]:
         return {name: given[name] for name in fields if name in given}

@@ -15,8 +15,8 @@ _STATES = {
 
 def obey(meeting: Meeting, command: Command) -> None:
     """Each command takes effect as a recorded event, or raises an `SrrError` that says why not."""
-    standing = meeting.standing
-    match command, standing.state:
+    state = meeting.state
+    match command, state.phase:
         case _, "ended":
             raise over()
         case commands.Start(), "lobby":
@@ -40,8 +40,8 @@ def obey(meeting: Meeting, command: Command) -> None:
         case commands.WallRoles(shown), _:
             message = f"The wall view {'shows' if shown else 'hides'} roles."
             meeting.notify("wall_roles", message, value=shown)
-        case _, state:
-            raise Refused(_STATES[state])
+        case _, phase:
+            raise Refused(_STATES[phase])
 
 
 def over() -> Refused:

@@ -15,7 +15,7 @@ from srr.frames import Frames, Samples, unheard
 from streamer.blocks import Block, Gap
 from streamer.record.audio import KeptAudio
 from streamer.record.journal import Journal
-from streamer.record.standing import Standing
+from streamer.record.state import MeetingState
 
 LOOK_AHEAD = SAMPLE_RATE // 2
 """How far the analyser's events are behind its input, at most."""
@@ -23,20 +23,20 @@ MAX_MESSAGE = 2000
 
 
 class Meeting:
-    """It belongs to one thread. Others may read `header`, `standing` and the journal."""
+    """It belongs to one thread. Others may read `header`, `state` and the journal."""
 
     def __init__(
         self,
         header: Header,
         analyser: Analyser,
         journal: Journal,
-        standing: Standing,
+        state: MeetingState,
         audio: KeptAudio | None = None,
     ) -> None:
         self.header = header
         self.analyser = analyser
         self.journal = journal
-        self.standing = standing
+        self.state = state
         self.audio = audio
         self.live = header.mode == "live"
         self.ids = [person.id for person in header.participants]
@@ -76,7 +76,7 @@ class Meeting:
         elif isinstance(block, Gap):
             for piece in self.pieces(block):
                 self.take(piece)
-        elif self.standing.lobby:
+        elif self.state.lobby:
             self._analysed(self.analyser.calibrate(block))
         elif len(block):
             self._analysed(self._hear(self._live(block) if self.live else block))
@@ -110,8 +110,8 @@ class Meeting:
         self.analyser.exclude(participant, excluded)
         self.left_out = self.left_out | {participant} if excluded else self.left_out - {participant}
         # The analyser says so with its next frames, but while the clock stands none come.
-        stands = self.standing.lobby or (self.standing.paused and not self.live)
-        if stands and excluded != (participant in self.standing.excluded):
+        stands = self.state.lobby or (self.state.paused and not self.live)
+        if stands and excluded != (participant in self.state.excluded):
             before = self._microphones.get(participant)
             if excluded:
                 self.notify("excluded", "Left out of the analysis.", "info", [participant])
@@ -135,10 +135,10 @@ class Meeting:
     def record(self, events: Sequence[Event]) -> None:
         self.journal.append(events)
         for event in events:
-            self.standing.follow(event)
+            self.state.follow(event)
         if events:
             self.on_events(events)
-        if self._disk_full != bool(self.trouble) and not self.standing.ended:
+        if self._disk_full != bool(self.trouble) and not self.state.ended:
             self._tell_of_disk()
 
     def finish(self) -> None:
@@ -155,12 +155,12 @@ class Meeting:
 
     def _live(self, samples: Samples) -> Samples:
         """What of a live block is listened to."""
-        if self.standing.began is None:
+        if self.state.began is None:
             self.start(len(samples) / SAMPLE_RATE)
         passed = min(self._ahead, len(samples))
         self._ahead -= passed
         samples = samples[passed:]
-        if self.standing.paused:
+        if self.state.paused:
             return self._unheard(len(samples))
         if np.isnan(samples.sum()):
             self.lost += np.isnan(samples).sum(axis=0)

@@ -9,16 +9,16 @@ from pathlib import Path
 import msgspec
 
 from srr.analysis.analyser import Analyser
-from srr.analysis.people import find
 from srr.corpus.fingerprints import trained_fingerprints, trained_ids
 from srr.errors import SettingsError
 from srr.events import RECORD_FORMAT, Header, ModelInfo, Participant, Reference, Track
 from srr.roles.dbn.formal import unused_roles
+from srr.roster import find
 from streamer.meeting.meeting import Meeting
 from streamer.record.audio import KeptAudio
 from streamer.record.folder import FILES, MIX, ROOM, new_folder, open_private
 from streamer.record.journal import Journal
-from streamer.record.standing import Standing
+from streamer.record.state import MeetingState
 from streamer.settings import Settings
 from streamer.sources.matching import fingerprint
 from streamer.sources.source import Source
@@ -33,7 +33,7 @@ KEPT = ("capture", "page")
 def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterator[Meeting]:
     """If the block fails, nothing is left behind: unless it heard what cannot be heard again."""
     live = source.mode == "live"
-    people = cast(source.participants, settings)
+    people = cast(source.speakers, settings)
     left_out = [people[find(people, who)].id for who in settings.exclude]
     for who, error in source.absent.items():
         if who not in left_out:
@@ -52,12 +52,12 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
         model=analyser.model.info if analyser.model else None,
         audio=[Track(MIX)] if keep_audio else _tracks(source, left_out),
     )
-    standing = Standing(people, lobby=live and settings.lobby, wall_roles=settings.page.wall_roles)
+    state = MeetingState(people, lobby=live and settings.lobby, wall_roles=settings.page.wall_roles)
     with new_folder(out, header.title) as folder, ExitStack() as undo:
         journal = Journal.create(folder)
         for name in FILES:
             undo.callback((folder / name).unlink, missing_ok=True)
-        meeting = Meeting(header, analyser, journal, standing)
+        meeting = Meeting(header, analyser, journal, state)
         undo.callback(meeting.close)
         journal.append([header])
         meeting.check_disk()
@@ -101,9 +101,9 @@ def _one_each(given: list[str], people: int, what: str) -> list[str]:
 
 def _tracks(source: Source, left_out: Sequence[str]) -> list[Track]:
     """The source's files that the report may play: none that holds someone who is left out."""
-    if len(source.tracks) != len(source.participants):
+    if len(source.tracks) != len(source.speakers):
         return [] if left_out else list(source.tracks)
-    owned = zip(source.participants, source.tracks, strict=True)
+    owned = zip(source.speakers, source.tracks, strict=True)
     return [track for person, track in owned if person.id not in left_out]
 
 

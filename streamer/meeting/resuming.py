@@ -9,10 +9,10 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from srr.analysis.analyser import Analyser
-from srr.analysis.people import find
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError, SettingsError
 from srr.events import Event, Header, Roles
+from srr.roster import find
 from srr.settings import MAX_HOURS, AnalysisSettings
 from streamer.meeting.commands import Rename
 from streamer.meeting.hosting import obey
@@ -22,7 +22,7 @@ from streamer.record.audio import KeptAudio
 from streamer.record.folder import ROOM
 from streamer.record.journal import Journal
 from streamer.record.reading import Record, read_record
-from streamer.record.standing import Standing
+from streamer.record.state import MeetingState
 from streamer.settings import Settings, load_settings
 from streamer.sources.source import Source
 
@@ -54,23 +54,23 @@ def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterato
     header = record.header
     _check_fit(header, source, settings, folder)
     with closing(Journal.reopen(folder)) as journal:
-        standing = Standing(header.participants, lobby=True, wall_roles=settings.page.wall_roles)
+        state = MeetingState(header.participants, lobby=True, wall_roles=settings.page.wall_roles)
         remembered: list[Event] = []
         last: Event = header
         for last in record.events():
-            standing.follow(last)
+            state.follow(last)
             if not isinstance(last, Roles):
                 remembered.append(last)
-        _check_age(standing, last, folder)
+        _check_age(state, last, folder)
         named = cast(header.participants, settings)
-        left_out = {named[find(named, who)].id for who in settings.exclude} | standing.excluded
+        left_out = {named[find(named, who)].id for who in settings.exclude} | state.excluded
         analyser = _analyser(header, settings, folder)
         analyser.recall([*remembered, last] if isinstance(last, Roles) else remembered)
         remembered.clear()
 
         journal.mend(last.seq or 0)
         audio = KeptAudio(folder, len(named)) if header.audio else None
-        with closing(Meeting(header, analyser, journal, standing, audio)) as meeting:
+        with closing(Meeting(header, analyser, journal, state, audio)) as meeting:
             message = "The meeting goes on after a break, in which nothing was heard."
             meeting.notify("continued", message)
             for first, given in zip(header.participants, named, strict=True):
@@ -82,9 +82,9 @@ def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterato
 
 def downtime(meeting: Meeting, held: int) -> int:
     """The gap before the first block, of `held` samples: kept audio is never written over."""
-    if meeting.standing.began is None:
+    if meeting.state.began is None:
         return 0
-    now = round((datetime.now(UTC) - meeting.standing.began).total_seconds() * SAMPLE_RATE) - held
+    now = round((datetime.now(UTC) - meeting.state.began).total_seconds() * SAMPLE_RATE) - held
     return max(now, meeting.audio.length if meeting.audio else 0) - meeting.position
 
 
@@ -98,10 +98,10 @@ def _live_record(folder: Path) -> Record:
 
 
 def _check_fit(header: Header, source: Source, settings: Settings, folder: Path) -> None:
-    if len(source.participants) != len(header.participants):
+    if len(source.speakers) != len(header.participants):
         raise SettingsError(
             f"The meeting in {folder} has {len(header.participants)} people, and this input has "
-            f"{len(source.participants)}. Choose the same channels as before."
+            f"{len(source.speakers)}. Choose the same channels as before."
         )
     if settings.keep_audio and not header.audio:
         raise SettingsError(
@@ -118,9 +118,9 @@ def _check_fit(header: Header, source: Source, settings: Settings, folder: Path)
             )
 
 
-def _check_age(standing: Standing, last: Event, folder: Path) -> None:
+def _check_age(state: MeetingState, last: Event, folder: Path) -> None:
     now = datetime.now(UTC)
-    if max((now - (standing.began or now)).total_seconds(), last.t) > MAX_HOURS * 3600:
+    if max((now - (state.began or now)).total_seconds(), last.t) > MAX_HOURS * 3600:
         raise InputError(
             f"The meeting in {folder} began over {MAX_HOURS} hours ago, which is the limit. "
             "Start a new meeting."

@@ -12,7 +12,7 @@ import msgspec
 from srr.errors import InputError
 from srr.events import RECORD_FORMAT, Event, Header, Notice, Participant, Reference, Roles, Turn
 from streamer.record.folder import RECORD
-from streamer.record.standing import Standing
+from streamer.record.state import MeetingState
 
 MAX_LINE = 1024 * 1024
 _decode = msgspec.json.Decoder(Event).decode
@@ -33,10 +33,10 @@ class Record:
     @cached_property
     def participants(self) -> list[Participant]:
         """The people, under the names that they had last."""
-        standing = Standing(self.header.participants)
+        state = MeetingState(self.header.participants)
         for event in self._events(mentioning=b'"renamed"'):
-            standing.follow(event)
-        return standing.participants
+            state.follow(event)
+        return state.participants
 
     def events(self) -> Iterator[Event]:
         """The events after the header, read as they are asked for. A torn last line is left out."""

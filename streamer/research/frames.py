@@ -15,7 +15,7 @@ _BLOCK_SECONDS = 10
 def frames_of(opener: Callable[[], Source]) -> Iterator[Frames]:
     """Audio goes through the same front end as a live meeting's."""
     with closing(opener()) as source:
-        people = len(source.participants)
+        people = len(source.speakers)
         hearing = Hearing(people)
         for block in source.blocks(_BLOCK_SECONDS):
             if isinstance(block, Gap):

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
-from srr.analysis.people import find
 from srr.corpus.ami import series
 from srr.corpus.labels import read_labels
 from srr.corpus.meeting import LabelledMeeting
 from srr.corpus.text import natural
 from srr.errors import InputError, SettingsError
 from srr.events import Label, Participant
+from srr.roster import find
 from srr.training.targets import MINUTE
 from streamer.record.folder import RECORD
 from streamer.research.beside import candidates, holds_audio
@@ -78,7 +78,7 @@ def _best_fit(sources: Iterable[str], labels: Sequence[Label]) -> str | None:
     for name in sources:
         try:
             with closing(_open(name)) as source:
-                missing[name] = sum(not _is_among(source.participants, who) for who in labelled)
+                missing[name] = sum(not _is_among(source.speakers, who) for who in labelled)
         except InputError:
             if rttm_of(name):
                 raise
@@ -95,7 +95,7 @@ def _open(source_name: str) -> Source:
 
 def _meeting(id: str, labels: list[Label], file: Path, source_name: str) -> LabelledMeeting:
     with closing(_open(source_name)) as source:
-        people, duration, mark = list(source.participants), source.duration, fingerprint(source)
+        people, duration, mark = list(source.speakers), source.duration, fingerprint(source)
     if duration is not None and labels[-1].start > duration + MINUTE:
         raise InputError(
             f"{file} has a clip at {labels[-1].start:g} s, and {source_name} ends at {duration:g} "

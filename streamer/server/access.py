@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from websockets.datastructures import Headers
 
 from streamer.server.query import Query, Rejected
-from streamer.server.settings import ServerSettings
+from streamer.settings.server import ServerSettings
 
 
 class Access:

@@ -14,7 +14,7 @@ from websockets.asyncio.server import ServerConnection
 from srr.errors import SrrError
 from srr.events import End, Event, Levels
 from streamer.meeting.commands import Command, Refused
-from streamer.meeting.player import Player
+from streamer.meeting.runner import Runner
 from streamer.server import limits
 from streamer.server.history import Cursor
 from streamer.server.messages import PROTOCOL, Error, Hello
@@ -42,10 +42,10 @@ class _Client:
 class Hub:
     """It lives on the event loop. Nothing is queued for a client: each reads on in the record."""
 
-    def __init__(self, player: Player, page: PageSettings) -> None:
+    def __init__(self, runner: Runner, page: PageSettings) -> None:
         self.clients: set[_Client] = set()
-        self._player = player
-        self._meeting = player.meeting
+        self._runner = runner
+        self._meeting = runner.meeting
         self._page = page
         self._speaking: list[str] = []
         self._end: bytes | None = None
@@ -120,29 +120,29 @@ class Hub:
                 client.connection.transport.abort()
                 return
             try:
-                await asyncio.wrap_future(self._player.ask(_command(message, client)))
+                await asyncio.wrap_future(self._runner.ask(_command(message, client)))
             except SrrError as refusal:
                 now = self._meeting.analyser.elapsed
                 await client.send(_encode(Error(t=now, message=str(refusal))))
 
     def _hello(self, client: _Client, cursor: Cursor) -> bytes:
-        meeting, source = self._meeting, self._player.source
-        header, standing = meeting.header, meeting.standing
+        meeting, source = self._meeting, self._runner.source
+        header, state = meeting.header, meeting.state
         hello = Hello(
             t=meeting.analyser.elapsed,
             protocol=PROTOCOL,
             meeting=header.meeting,
             title=header.title,
-            started=standing.began or header.started,
+            started=state.began or header.started,
             mode=header.mode,
-            participants=standing.participants,
+            participants=state.participants,
             speaking=self._speaking,
-            excluded=sorted(standing.excluded),
+            excluded=sorted(state.excluded),
             model=header.model,
             settings=header.settings,
-            page=replace(self._page, wall_roles=standing.wall_roles),
-            state=standing.state,
-            speed=standing.speed,
+            page=replace(self._page, wall_roles=state.wall_roles),
+            state=state.phase,
+            speed=state.speed,
             duration=source.duration,
             audible=source.audible,
             keeps_audio=meeting.audio is not None,

@@ -11,7 +11,7 @@ from pathlib import Path
 from srr.errors import SettingsError
 from streamer.server.access import Access
 from streamer.server.limits import MAX_CONNECTIONS, SEND_BUFFER
-from streamer.server.settings import DEFAULT_PORT, ServerSettings
+from streamer.settings.server import DEFAULT_PORT, ServerSettings
 
 
 class Listener:

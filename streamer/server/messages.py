@@ -20,7 +20,7 @@ from srr.events import (
 )
 from srr.settings import AnalysisSettings
 from streamer.meeting.commands import Command
-from streamer.record.standing import State
+from streamer.record.state import Phase
 from streamer.settings import PageSettings
 
 PROTOCOL = 1
@@ -40,7 +40,7 @@ class Hello(Message, kw_only=True):
     model: ModelInfo | None
     settings: AnalysisSettings
     page: PageSettings
-    state: State
+    state: Phase
     speed: float | None
     duration: float | None
     audible: bool
@@ -60,7 +60,7 @@ class Health(msgspec.Struct, kw_only=True):
     """The answer to GET /health. Times are seconds."""
 
     status: Literal["ok", "lagging", "disk_full"]
-    state: State
+    state: Phase
     t: float
     lag: float
     lost_audio: float

@@ -9,7 +9,7 @@ import dashboard
 from srr.clock import SAMPLE_RATE
 from srr.errors import SrrError
 from srr.settings import MAX_HOURS
-from streamer.meeting.player import Player
+from streamer.meeting.runner import Runner
 from streamer.record.audio import pcm, wav_header
 from streamer.server import limits
 from streamer.server.messages import Health, schema
@@ -30,12 +30,12 @@ def public(path: str) -> Content:
     raise Rejected(HTTPStatus.NOT_FOUND, "There is no such page.")
 
 
-def health(player: Player, clients: int) -> Content:
-    meeting, lag = player.meeting, round(player.lag, 3)
+def health(runner: Runner, clients: int) -> Content:
+    meeting, lag = runner.meeting, round(runner.lag, 3)
     lost = (meeting.lost / SAMPLE_RATE).round(3).tolist()
     report = Health(
         status="disk_full" if meeting.trouble else "lagging" if lag > LAGGING else "ok",
-        state=meeting.standing.state,
+        state=meeting.state.phase,
         t=meeting.analyser.elapsed,
         lag=lag,
         lost_audio=max(lost),
@@ -46,23 +46,23 @@ def health(player: Player, clients: int) -> Content:
     return msgspec.json.encode(report), JSON
 
 
-async def events(player: Player, query: Query) -> Content:
-    journal, since = player.meeting.journal, query.since() or 0
+async def events(runner: Runner, query: Query) -> Content:
+    journal, since = runner.meeting.journal, query.since() or 0
     page = await asyncio.to_thread(
         lambda: journal.lines(journal.offset_after(since), limits.EVENTS_PAGE)
     )
     return page, "application/x-ndjson"
 
 
-async def audio(player: Player, query: Query) -> Content:
-    if not player.source.audible:
+async def audio(runner: Runner, query: Query) -> Content:
+    if not runner.source.audible:
         raise Rejected(HTTPStatus.NOT_FOUND, "This meeting has no audio to listen to.")
     start = query.number("start", 0, MAX_HOURS * 3600, default=0)
     seconds = query.number("seconds", 0, limits.MAX_AUDIO_SECONDS, default=10)
-    meeting = player.meeting
-    left_out = [i for i, who in enumerate(meeting.ids) if who in meeting.standing.excluded]
+    meeting = runner.meeting
+    left_out = [i for i, who in enumerate(meeting.ids) if who in meeting.state.excluded]
     try:
-        samples = await asyncio.to_thread(player.source.mix, start, seconds, left_out)
+        samples = await asyncio.to_thread(runner.source.mix, start, seconds, left_out)
     except SrrError, OSError:
         raise Rejected(HTTPStatus.GONE, "The recording can no longer be read.") from None
     return wav_header(len(samples), 1) + pcm(samples), "audio/wav"

@@ -12,7 +12,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from streamer.meeting.player import Player
+from streamer.meeting.runner import Runner
 from streamer.server import limits, routes
 from streamer.server.hub import Hub
 from streamer.server.listener import Listener
@@ -46,11 +46,11 @@ _log.addFilter(_NotOurFault())
 class _Desk:
     """Answers requests."""
 
-    def __init__(self, listener: Listener, player: Player, hub: Hub) -> None:
+    def __init__(self, listener: Listener, runner: Runner, hub: Hub) -> None:
         self.connections: set[ServerConnection] = set()
         self.downloads: set[ServerConnection] = set()
         self._access = listener.access
-        self._player = player
+        self._runner = runner
         self._hub = hub
 
     async def answer(self, connection: ServerConnection, request: Request) -> Response | None:
@@ -88,14 +88,14 @@ class _Desk:
             return routes.public(query.path)
         self._access.admit(request.headers, query)
         if query.path == "/health":
-            return routes.health(self._player, len(self._hub.clients))
+            return routes.health(self._runner, len(self._hub.clients))
         if query.path == "/ws":
             query.types(), query.since()  # a wrong one is refused before the socket opens
             _check_room(len(self._hub.clients), limits.MAX_CLIENTS, "clients")
             return None
         _check_room(len(self.downloads), limits.MAX_DOWNLOADS, "downloads at once")
         self.downloads.add(connection)
-        return await _DOWNLOADS[query.path](self._player, query)
+        return await _DOWNLOADS[query.path](self._runner, query)
 
 
 class _Connection(ServerConnection):
@@ -132,9 +132,9 @@ class _Connection(ServerConnection):
 
 
 @asynccontextmanager
-async def serving(listener: Listener, player: Player, hub: Hub) -> AsyncIterator[None]:
+async def serving(listener: Listener, runner: Runner, hub: Hub) -> AsyncIterator[None]:
     """Serve within the block. On leaving it no client, however stalled, holds us up."""
-    desk = _Desk(listener, player, hub)
+    desk = _Desk(listener, runner, hub)
 
     server = await serve(
         desk.attend,

@@ -16,8 +16,8 @@ from srr.events import Event, Levels
 from streamer.meeting.commands import MAX_SPEED, MIN_SPEED, Finish
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.opening import new_meeting
-from streamer.meeting.player import Player
 from streamer.meeting.resuming import resumed_meeting
+from streamer.meeting.runner import Runner
 from streamer.meeting.write_up import write_up
 from streamer.record.folder import check_free
 from streamer.record.reading import read_record
@@ -68,19 +68,19 @@ async def _run(source: Source, settings: Settings, plan: Plan, listener: Listene
             if plan.resume
             else new_meeting(source, settings, out)
         )
-        meeting.standing.speed = None if meeting.live else plan.speed
-        player = Player(meeting, source, resumed=bool(plan.resume))
-        hub = Hub(player, settings.page)
-        _connect(player, hub)
-        async with serving(listener, player, hub):
+        meeting.state.speed = None if meeting.live else plan.speed
+        runner = Runner(meeting, source, resumed=bool(plan.resume))
+        hub = Hub(runner, settings.page)
+        _connect(runner, hub)
+        async with serving(listener, runner, hub):
             terminal.welcome(listener, meeting, temporary=temporary)
             if not plan.resume:  # of what was recorded on opening
                 terminal.warn_of(read_record(meeting.folder).events(), [])
             if settings.server.browser:
                 terminal.open_browser(listener.host_link)
             stopped = asyncio.create_task(stopping.wait())
-            stopped.add_done_callback(lambda _: player.ask(Finish()))
-            failure = await _in_thread(player.run)
+            stopped.add_done_callback(lambda _: runner.ask(Finish()))
+            failure = await _in_thread(runner.run)
             if failure and not meeting.position:
                 raise failure
             if not temporary:
@@ -92,18 +92,18 @@ async def _run(source: Source, settings: Settings, plan: Plan, listener: Listene
         raise failure
 
 
-def _connect(player: Player, hub: Hub) -> None:
+def _connect(runner: Runner, hub: Hub) -> None:
     """The meeting's thread only hands over: everything else happens on the event loop."""
-    loop, meeting = asyncio.get_running_loop(), player.meeting
+    loop, meeting = asyncio.get_running_loop(), runner.meeting
 
     def recorded(events: Sequence[Event]) -> None:
         loop.call_soon_threadsafe(hub.announce, events)
-        terminal.warn_of(events, meeting.standing.participants)
+        terminal.warn_of(events, meeting.state.participants)
 
     def metered(levels: Levels) -> None:
         loop.call_soon_threadsafe(hub.show, levels)
 
-    meeting.on_events, player.on_levels = recorded, metered
+    meeting.on_events, runner.on_levels = recorded, metered
 
 
 def _report(meeting: Meeting, hurried: bool) -> None:

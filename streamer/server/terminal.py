@@ -35,11 +35,11 @@ def welcome(listener: Listener, meeting: Meeting, *, temporary: bool) -> None:
         lines.append("        It is temporary, and goes when srr stops. --out DIR keeps one.")
     if meeting.audio:
         lines.append("        Audio is being kept there.")
-    if left_out := [p.name for p in meeting.standing.participants if p.id in meeting.left_out]:
+    if left_out := [p.name for p in meeting.state.participants if p.id in meeting.left_out]:
         lines.append(f"Left out: {', '.join(left_out)}")
-    if meeting.standing.lobby:
+    if meeting.state.lobby:
         lines.append("Sound check: nothing counts until you press Start on the page.")
-    elif meeting.standing.paused:
+    elif meeting.state.paused:
         lines.append("The meeting is still paused. Press Resume on the page.")
     say("\n".join([*lines, "Ctrl-C ends the meeting."]))
 

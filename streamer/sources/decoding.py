@@ -14,7 +14,7 @@ from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
 from srr.frames import Samples
 from srr.settings import MAX_HOURS, MAX_RATE, MIN_RATE
-from streamer.capture.settings import MAX_CHANNELS
+from streamer.settings.capture import MAX_CHANNELS
 from streamer.sources.container import MAX_GAP, Container, Raw
 
 Pick = Callable[[Samples], Samples]

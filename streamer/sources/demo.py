@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from srr.analysis.people import lettered
 from srr.clock import SAMPLE_RATE
 from srr.frames import Samples
+from srr.roster import lettered
 from srr.simulation import demo
 from streamer.blocks import Block
 from streamer.sources.source import Source
@@ -14,7 +14,7 @@ class DemoSource(Source):
     def __init__(self) -> None:
         self.title = "Demo meeting"
         self.mode = "simulated"
-        self.participants = lettered(demo.PEOPLE)
+        self.speakers = lettered(demo.PEOPLE)
         self.duration = demo.DURATION
 
     def blocks(self, seconds: float) -> Iterator[Block]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from srr.analysis.people import lettered
+from srr.roster import lettered
 from streamer.blocks import Block
 from streamer.capture import notices, wiring
+from streamer.capture.group import DeviceGroup
 from streamer.capture.inputs import not_found
-from streamer.capture.rig import Rig
 from streamer.capture.silence import DeadChannels
 from streamer.settings import Settings
 from streamer.sources.source import Source
@@ -22,22 +22,22 @@ class DeviceSource(Source):
     def __init__(self, settings: Settings) -> None:
         seats = wiring.connect(settings.capture)
         self.title, self.mode = "Live meeting", "live"
-        self.participants = lettered(len(seats))
-        self._people = [person.id for person in self.participants]
+        self.speakers = lettered(len(seats))
+        self._people = [person.id for person in self.speakers]
         self.absent = {
             who: not_found(seat.stream.inputs, seat.stream.input.name)
             for who, seat in zip(self._people, seats, strict=True)
             if seat.stream.input.is_absent
         }
         self._guess = None if settings.capture.channels else wiring.describe(seats)
-        self._rig = Rig(seats, self._people)
+        self._group = DeviceGroup(seats, self._people)
 
     def blocks(self, seconds: float) -> Iterator[Block]:
         if self._guess:
             yield notices.guessed(self._people, self._guess)
         dead = DeadChannels(self._people)
-        for block in self._rig.blocks(seconds):
+        for block in self._group.blocks(seconds):
             yield from dead.check(block) if isinstance(block, np.ndarray) else [block]
 
     def close(self) -> None:
-        self._rig.close()
+        self._group.close()

@@ -59,8 +59,8 @@ def annotate(
         for person in corpus.meetings[id].people
         for key in (person.channel, person.letter, f"{id}.{person.letter}", person.global_name)
     }
-    people = [(own, known.get(key)) for own, key in zip(source.participants, keys, strict=True)]
-    source.participants = [
+    people = [(own, known.get(key)) for own, key in zip(source.speakers, keys, strict=True)]
+    source.speakers = [
         replace(own, formal_role=person.formal_role) if person else own for own, person in people
     ]
     if whole:

@@ -78,8 +78,8 @@ def _ami_meeting(id: str, yes: bool) -> Source:
     ensure(id, yes=yes)
     corpus = Corpus(corpus_folder())
     source = headsets(corpus.headsets(id))
-    source.participants = corpus.meeting(id).participants
-    matching.annotate(source, id, corpus, [person.id for person in source.participants], whole=True)
+    source.speakers = corpus.meeting(id).participants
+    matching.annotate(source, id, corpus, [person.id for person in source.speakers], whole=True)
     return source
 
 
@@ -91,7 +91,7 @@ def _files(paths: list[Path], settings: Settings) -> Source:
     first = recording.strands[0].track.item.name.stem
     if not (id := matching.id_in(first)):
         return recording
-    numbers: list[str | int] = [""] * len(recording.participants)
+    numbers: list[str | int] = [""] * len(recording.speakers)
     whole = not any(settings.offsets)
     for strand in recording.strands:
         stem = strand.track.item.name.stem

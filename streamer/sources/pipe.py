@@ -13,16 +13,16 @@ from typing import BinaryIO, cast
 
 import numpy as np
 
-from srr.analysis.people import check_count, lettered
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
 from srr.frames import Samples
+from srr.roster import check_count, lettered
 from streamer.blocks import Block, Gap
 from streamer.capture import notices, reader
 from streamer.capture.lag import Lag
-from streamer.capture.settings import CaptureSettings, picked
 from streamer.capture.silence import DeadChannels, without_unused
 from streamer.settings import Settings
+from streamer.settings.capture import CaptureSettings, picked
 from streamer.sources.ahead import surveyed
 from streamer.sources.decoding import Decoder
 from streamer.sources.source import Source
@@ -50,7 +50,7 @@ class PipeSource(Source):
             )
         self.title, self.mode = ("Live meeting", "live") if live else ("Piped audio", "replay")
         self._inflow = _Inflow(_Pipe(descriptor, closefd=False), settings.capture)
-        self.participants = lettered(self._inflow.people)
+        self.speakers = lettered(self._inflow.people)
         self._patient, self._chosen = patient, settings.capture.channels
 
     def blocks(self, seconds: float) -> Iterator[Block]:
@@ -58,11 +58,11 @@ class PipeSource(Source):
         if self.mode == "live":
             return self._on_the_clock(pieces)
         if self._patient:
-            return surveyed(pieces, _NAME, self.participants, self._chosen)
-        return without_unused(pieces, np.ones(len(self.participants), bool))
+            return surveyed(pieces, _NAME, self.speakers, self._chosen)
+        return without_unused(pieces, np.ones(len(self.speakers), bool))
 
     def _on_the_clock(self, pieces: Iterator[Samples]) -> Iterator[Block]:
-        people = [person.id for person in self.participants]
+        people = [person.id for person in self.speakers]
         lag, dead = Lag(), DeadChannels(people)
         for samples in pieces:
             was_stalled = lag.stalled

@@ -15,7 +15,7 @@ class Source(ABC):
     title: str
     mode: Mode
     """A "live" source sets its own pace; the others yield as fast as they are read."""
-    participants: Sequence[Participant]
+    speakers: Sequence[Participant]
     duration: float | None = None
     has_audio = True
     repeatable = True

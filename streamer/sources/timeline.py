@@ -5,12 +5,12 @@ from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
-from srr.analysis.people import check_count
 from srr.clock import to_frames
 from srr.corpus.rttm import read_rttm
 from srr.errors import InputError
 from srr.events import Participant
-from srr.turns.timeline import Timeline
+from srr.roster import check_count
+from srr.timeline import Timeline
 from streamer.blocks import Block
 from streamer.settings import MAX_NAME
 from streamer.sources import matching
@@ -37,7 +37,7 @@ class TimelineSource(Source):
                 )
         self.title, self.mode = printable(title)[:MAX_NAME], "replay"
         self.duration = timeline.duration
-        self.participants = [Participant(speaker, speaker) for speaker in timeline.speakers]
+        self.speakers = [Participant(speaker, speaker) for speaker in timeline.speakers]
         self._timeline = timeline
 
     def blocks(self, seconds: float) -> Iterator[Block]:

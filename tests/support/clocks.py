@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from streamer.blocks import Gap
-from streamer.capture.alignment import Aligner, Lane
+from streamer.capture.alignment import Aligner, JitterBuffer
 
 PERIOD = 20.0
 
@@ -66,7 +66,7 @@ class Run:
 def run(devices, seconds, seed=0, asleep=(0, 0)):
     """Drive an aligner ten times a second, except while `asleep`."""
     random = np.random.default_rng(seed)
-    lanes = [Lane(device.rate, [column]) for column, device in enumerate(devices)]
+    lanes = [JitterBuffer(device.rate, [column]) for column, device in enumerate(devices)]
     aligner = Aligner(lanes)
 
     def arrivals(lane, device):

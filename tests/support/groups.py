@@ -5,9 +5,9 @@ import numpy as np
 from srr import lettered
 from srr.clock import to_frames
 from srr.frames import Frames, Mic
-from srr.roles.model import Cast, judge
+from srr.roles.model import SpeakerMetadata, judge
+from srr.timeline import Span, Timeline
 from srr.turns.conversation import windows
-from srr.turns.timeline import Span, Timeline
 
 HOP = to_frames(20)
 
@@ -20,7 +20,7 @@ def whole(meeting):
 def estimates(model, frames, *, chair=None, window=60, hop=HOP):
     ends = range(hop, len(frames) + 1, hop)
     seen = windows([frames], ends, window=to_frames(window))
-    return [judge(model, window, Cast(chair=chair)) for window in seen]
+    return [judge(model, window, SpeakerMetadata(chair=chair)) for window in seen]
 
 
 def probabilities(model, frames, **options):

@@ -7,15 +7,15 @@ from string import ascii_uppercase
 import numpy as np
 import soundfile
 
-from srr.analysis.people import lettered
 from srr.clock import SAMPLE_RATE
 from srr.corpus.ami import ALIGNMENTS, SAPRU, Corpus
 from srr.corpus.meeting import LabelledMeeting
 from srr.events import ROLES, Label
+from srr.roster import lettered
 from srr.simulation.room import Microphones, Room
 from srr.simulation.script import HABITS, Habit, Scene, write
 from srr.simulation.voice import VOICES, perform
-from srr.turns.timeline import Span, Timeline
+from srr.timeline import Span, Timeline
 from tests.support.discussion import write_rttm
 from tests.support.needs import SRR
 

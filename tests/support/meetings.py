@@ -33,7 +33,7 @@ class Scripted(Source):
     """Yields the blocks that it is given, and raises any that is an exception."""
 
     def __init__(self, blocks=(), mode="live", people=4):
-        self.title, self.mode, self.participants = "Test", mode, lettered(people)
+        self.title, self.mode, self.speakers = "Test", mode, lettered(people)
         self._blocks = blocks
 
     def blocks(self, seconds):

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from srr import Analyser, AnalysisSettings, lettered
-from srr.turns.timeline import Span, Timeline
+from srr.timeline import Span, Timeline
 
 
 def timeline(duration, **speech):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from srr.clock import FRAME_RATE
 from srr.frames import Floats
 from srr.roles.dbn.formal import NO_FORMAL_ROLE, known_roles
-from srr.roles.model import Cast
+from srr.roles.model import SpeakerMetadata
 from srr.turns.prosody import MEASURES
 from srr.turns.turn import Turn
 
@@ -48,7 +48,7 @@ def floor_turns(turns: Iterable[Turn]) -> list[Turn]:
 
 
 def observe(
-    turns: Iterable[Turn], cast: Cast, z: Callable[[Turn], Floats] = attrgetter("z")
+    turns: Iterable[Turn], cast: SpeakerMetadata, z: Callable[[Turn], Floats] = attrgetter("z")
 ) -> Floor:
     held = floor_turns(turns)
     formal = known_roles(cast)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from srr.events import ModelInfo, Notice, Participant
-from srr.roles.model import Cast
+from srr.roles.model import SpeakerMetadata
 
 FORMAL_ROLES = {
     "PM": "project manager",
@@ -16,7 +16,7 @@ CUE = "formal roles"
 """Among the cues of a model that has learnt them."""
 
 
-def known_roles(cast: Cast) -> dict[int, int]:
+def known_roles(cast: SpeakerMetadata) -> dict[int, int]:
     """Who has which of `FORMAL_ROLES`. With no project manager, a named chair stands in for one."""
     known = {
         person: index
@@ -36,7 +36,9 @@ def unused_roles(model: ModelInfo | None, people: Sequence[Participant]) -> list
         return []
     if CUE not in model.cues:
         return [_warning("This model has learnt no formal roles, so they do not change its roles.")]
-    known = known_roles(Cast(formal_roles=tuple(person.formal_role for person in people)))
+    known = known_roles(
+        SpeakerMetadata(formal_roles=tuple(person.formal_role for person in people))
+    )
     return [
         _warning(
             f"The model does not know the formal role {person.formal_role!r}, so it counts as "

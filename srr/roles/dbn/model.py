@@ -13,7 +13,7 @@ from srr.roles.dbn.evidence import explain
 from srr.roles.dbn.floor import Floor, Ints, observe
 from srr.roles.dbn.parameters import Parameters
 from srr.roles.dbn.search import Factors, search
-from srr.roles.model import Cast, Estimate
+from srr.roles.model import Estimate, SpeakerMetadata
 from srr.turns.window import Window
 
 
@@ -21,7 +21,7 @@ class Dbn:
     def __init__(self, info: ModelInfo, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.info = info
         self.parameters = Parameters(
-            *(np.asarray(arrays[field.name], np.float64) for field in fields(Parameters))  # type: ignore[arg-type]
+            *(np.asarray(arrays[field.name], np.float64) for field in fields(Parameters))
         )
 
     def arrays(self) -> Mapping[str, NDArray[Any]]:
@@ -36,7 +36,7 @@ class Dbn:
         best[floor.holders], p[floor.holders] = search(Factors.gather(floor, scores))
         return best, p
 
-    def estimate(self, window: Window, cast: Cast) -> Estimate:
+    def estimate(self, window: Window, cast: SpeakerMetadata) -> Estimate:
         floor = observe(window.turns, cast)
         _, p = self.decode(floor, window.people)
         reasons = explain(self.parameters, floor, p[floor.holders].argmax(axis=1))

@@ -42,7 +42,7 @@ class Factors:
 
     def given(self, holder: int, roles: Ints) -> Floats:
         """The score of each role for one holder, beside each row of roles for the first holders."""
-        scores = np.tile(self.alone[holder], (len(roles), 1))
+        scores: Floats = np.tile(self.alone[holder], (len(roles), 1))
         for other in np.flatnonzero(self.pairs[holder, : roles.shape[1]].any(axis=(1, 2))):
             scores += self.pairs[holder, other].take(roles[:, other], axis=0)
         return scores

@@ -14,7 +14,7 @@ SIGNS = len(_IN_OPENING) + len(_IN_MEETING)
 def signs_of_chairing(tallies: Tallies) -> Floats:
     """Shaped (..., people, signs)."""
     signs = tallies.opening[..., _IN_OPENING, :], tallies.meeting[..., _IN_MEETING, :]
-    return np.log1p(np.concatenate(signs, axis=-2)).swapaxes(-1, -2)
+    return np.asarray(np.log1p(np.concatenate(signs, axis=-2))).swapaxes(-1, -2)
 
 
 def infer_chair(tallies: Tallies, weights: Floats) -> Floats:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from srr.events import ROLES, ModelInfo, Role
 from srr.frames import Floats
-from srr.roles.model import Cast, Estimate
+from srr.roles.model import Estimate, SpeakerMetadata
 from srr.roles.recogniser import evidence
 from srr.roles.recogniser.chair import SIGNS, infer_chair
 from srr.roles.recogniser.cues import CUES, Topic, cues
@@ -60,7 +60,7 @@ class Recogniser:
         terms, heard, _ = self._weigh(tallies, infer_chair(tallies, self._arrays["chair"]))
         return _normalised(self._questions.scores(terms.sum(axis=-1)) + heard.sum(axis=-1))
 
-    def estimate(self, window: Window, cast: Cast) -> Estimate:
+    def estimate(self, window: Window, cast: SpeakerMetadata) -> Estimate:
         tallies = tally(window, whole=bool(self._arrays["whole_window"]))
         if cast.chair is None:
             chair = infer_chair(tallies, self._arrays["chair"])

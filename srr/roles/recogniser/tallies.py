@@ -8,7 +8,7 @@ import numpy as np
 from srr.clock import FRAME_RATE, to_frames, to_seconds
 from srr.frames import Floats
 from srr.turns.acts import Act, find_acts
-from srr.turns.usual import mean_since
+from srr.turns.baseline import mean_since
 from srr.turns.window import Window
 
 _FADE = ([20, 24, 30, 46], [1, 0.5, 0.25, 0])

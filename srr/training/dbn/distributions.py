@@ -66,4 +66,4 @@ def adapt(z: Floats, weights: Floats, means: Floats, variances: Floats) -> tuple
 
 def _belonging(z: Floats, weights: Floats, means: Floats, variances: Floats) -> Floats:
     """Each component's share of each turn."""
-    return softmax(np.log(weights) + log_gaussians(z, means, variances), axis=1)
+    return np.asarray(softmax(np.log(weights) + log_gaussians(z, means, variances), axis=1))

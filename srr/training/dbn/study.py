@@ -12,8 +12,8 @@ from srr.corpus.meeting import LabelledMeeting
 from srr.frames import Bools, Floats
 from srr.roles.dbn.floor import Floor, Ints, floor_turns, observe
 from srr.training.targets import MINUTE, Clip, Protocol, RoleTrack, clip_roles, seen, windows_on
+from srr.turns.baseline import SpeakerBaseline
 from srr.turns.turn import Turn
-from srr.turns.usual import Usual
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +85,7 @@ def _minute_around(middle: float) -> Clip:
 
 def _against_whole_meeting(turns: Sequence[Turn]) -> Callable[[Turn], Floats]:
     """The paper's normalisation. It looks ahead, so it serves only to reproduce the paper."""
-    usual: defaultdict[int, Usual] = defaultdict(Usual)
+    usual: defaultdict[int, SpeakerBaseline] = defaultdict(SpeakerBaseline)
     for turn in turns:
         usual[turn.person].learn(turn.prosody)
     return lambda turn: usual[turn.person].z(turn.prosody)

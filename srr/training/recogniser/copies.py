@@ -60,8 +60,8 @@ def _detected(speech: Bools, rng: np.random.Generator) -> Bools:
     spans = np.flatnonzero(np.diff(speech, prepend=False, append=False)).reshape(-1, 2)
     missed = rng.random(len(spans)) < 0.2 * (spans[:, 1] - spans[:, 0] < to_frames(0.4))
     found = (spans + rng.normal([-2, 5], [4, 8], spans.shape))[~missed]
-    noises = rng.uniform(0, len(speech), len(speech) // to_frames(180))
-    noises = np.column_stack([noises, noises + rng.uniform(15, 80, len(noises))])
+    onsets = rng.uniform(0, len(speech), len(speech) // to_frames(180))
+    noises = np.column_stack([onsets, onsets + rng.uniform(15, 80, len(onsets))])
     detected = np.zeros_like(speech)
     for start, end in np.vstack([found, noises]).clip(0).astype(int).tolist():
         detected[start:end] = True

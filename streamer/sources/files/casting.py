@@ -6,14 +6,14 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
-from srr.analysis.people import check_count, lettered
 from srr.clock import SAMPLE_RATE
 from srr.corpus.text import natural
 from srr.errors import InputError, SettingsError
+from srr.roster import check_count, lettered
 from srr.settings import MAX_PEOPLE
-from streamer.capture.settings import picked
 from streamer.record.folder import AUDIO, RECORD
 from streamer.settings import MAX_NAME, Settings
+from streamer.settings.capture import picked
 from streamer.sources.files import naming
 from streamer.sources.files.choosing import choose
 from streamer.sources.files.left_out import MIX, LeftOut

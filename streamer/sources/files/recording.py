@@ -30,7 +30,7 @@ class Recording(Source):
         strands: Sequence[Strand],
         notices: Sequence[Notice] = (),
     ) -> None:
-        self.title, self.mode, self.participants = title, "replay", participants
+        self.title, self.mode, self.speakers = title, "replay", participants
         self.strands, self._notices = strands, notices
         self.cleanup = ExitStack()
         ends = [strand_end(strand) for strand in strands]
@@ -43,10 +43,10 @@ class Recording(Source):
 
     def blocks(self, seconds: float) -> Iterator[Block]:
         yield from self._notices
-        with closing(Braid(self.strands, len(self.participants))) as braid:
+        with closing(Braid(self.strands, len(self.speakers))) as braid:
             yield from braid.blocks(max(round(seconds * SAMPLE_RATE), 1))
             for strand, damage in zip(self.strands, braid.damage, strict=True):
-                ids = [self.participants[column].id for column in strand.columns]
+                ids = [self.speakers[column].id for column in strand.columns]
                 yield from _reports(damage, ids)
 
     @property
@@ -54,9 +54,9 @@ class Recording(Source):
         return True
 
     def mix(self, start: float, seconds: float, without: Collection[int] = ()) -> Samples:
-        with closing(Braid(self.strands, len(self.participants), start)) as braid:
+        with closing(Braid(self.strands, len(self.speakers), start)) as braid:
             blocks = braid.blocks(max(round(seconds * SAMPLE_RATE), 1))
-            block = next(blocks, np.zeros((0, len(self.participants)), np.float32))
+            block = next(blocks, np.zeros((0, len(self.speakers)), np.float32))
         block = np.delete(block, list(without), axis=1)
         return np.asarray(np.clip(np.nansum(block, axis=1), -1, 1))
 

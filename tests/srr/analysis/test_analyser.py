@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from srr import Analyser, AnalysisSettings, lettered
-from srr.analysis.people import find
 from srr.errors import InputError, SettingsError
 from srr.events import End, Notice, Roles, Turn
+from srr.roster import find
 from tests.support.timelines import of, run, timeline, timelines
 
 MODELS = ["default", "dbn1", "dbn2", "dbn3"]

@@ -11,9 +11,9 @@ from srr.evaluation.paper import Guessing
 from srr.evaluation.protocols import Evaluation
 from srr.events import ROLES, Label, Roles
 from srr.roles.files import load_model
+from srr.timeline import Timeline
 from srr.training.recipes import RECIPES
 from srr.training.targets import clip_roles
-from srr.turns.timeline import Timeline
 from tests.support.labelled import Acted
 from tests.support.timelines import of, timeline
 

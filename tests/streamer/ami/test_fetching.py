@@ -53,7 +53,7 @@ def test_after_a_fetch_a_meetings_id_is_a_source_that_needs_no_server(mirror, mo
     with opened("ES2002d") as source:
         assert likeness(played(source)[0], SAID[:, [2, 0, 1]]).min() > 0.999
     roles = zip("ABC", ["ID", "PM", "ME"], strict=True)
-    assert source.participants == [Participant(id, id, role) for id, role in roles]
+    assert source.speakers == [Participant(id, id, role) for id, role in roles]
     assert source.reference == [Label("A", 0, 2, "protagonist"), Label("B", 0, 2, "gatekeeper")]
     assert source.title == source.corpus_id == "ES2002d"
 
@@ -61,7 +61,7 @@ def test_after_a_fetch_a_meetings_id_is_a_source_that_needs_no_server(mirror, mo
 def test_a_meetings_files_get_the_roles_and_labels_of_who_wore_them():
     get("ES2002d")
     with opened(first_headset().parent) as source:
-        assert [person.formal_role for person in source.participants] == ["PM", "ME", "ID"]
+        assert [person.formal_role for person in source.speakers] == ["PM", "ME", "ID"]
         assert [label.participant for label in source.reference] == ["C", "A"]
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from streamer.capture.alignment import Aligner, Lane
+from streamer.capture.alignment import Aligner, JitterBuffer
 from tests.support.clocks import Device, run
 
 
@@ -85,7 +85,7 @@ def test_the_clock_runs_on_when_no_device_gives_anything():
 
 
 def test_nobody_waits_for_a_device_that_has_left():
-    lanes = [Lane(16_000, [0]), Lane(16_000, [1])]
+    lanes = [JitterBuffer(16_000, [0]), JitterBuffer(16_000, [1])]
     lanes[1].leave()
     for packet in range(1, 21):
         lanes[0].add(packet * 0.05, np.ones((800, 1), np.float32))
@@ -95,7 +95,7 @@ def test_nobody_waits_for_a_device_that_has_left():
 
 
 def test_correcting_drift_leaves_a_tone_clean():
-    lane, rate = Lane(48_000, [0]), 48_000 * 1.0002
+    lane, rate = JitterBuffer(48_000, [0]), 48_000 * 1.0002
     aligner, blocks = Aligner([lane]), []
     for packet in range(600):
         times = (packet * 2400 + np.arange(2400)) / rate

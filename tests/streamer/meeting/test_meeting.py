@@ -19,7 +19,7 @@ from streamer.meeting import batch
 from streamer.meeting.commands import Exclude, Pause, Refused, Rename, Resume, Speed, Start
 from streamer.meeting.hosting import obey
 from streamer.meeting.opening import new_meeting
-from streamer.meeting.player import Player
+from streamer.meeting.runner import Runner
 from streamer.meeting.write_up import write_up
 from streamer.record import audio
 from streamer.settings import Settings
@@ -146,12 +146,12 @@ def test_a_backlog_from_a_pause_is_not_listened_to(tmp_path):
         if not answers:
             obey(meeting, Pause())
             time.sleep(1.5)
-            answers.append(player.ask(Resume()))
+            answers.append(runner.ask(Resume()))
 
     with new_meeting(Scripted(), Settings(keep_audio=True), tmp_path) as meeting:
-        player = Player(meeting, Scripted([stretch(0, 1), stretch(1, 1.5), stretch(1.5, 2)]))
-        player.on_levels = stall
-        player.run()
+        runner = Runner(meeting, Scripted([stretch(0, 1), stretch(1, 1.5), stretch(1.5, 2)]))
+        runner.on_levels = stall
+        runner.run()
     assert isinstance(answers[0].exception(), Refused)  # the source ended before its moment came
     assert kept(tmp_path)[:SAMPLE_RATE].any() and not kept(tmp_path)[SAMPLE_RATE:].any()
 
@@ -185,7 +185,7 @@ def test_a_failed_analysis_leaves_nothing(tmp_path, failure):
 def test_a_live_meeting_outlives_its_source(tmp_path):
     source = Scripted([stretch(0, 5), InputError("cut off")])
     with pytest.raises(InputError), new_meeting(source, Settings(), tmp_path) as meeting:
-        Player(meeting, source).run()
+        Runner(meeting, source).run()
     assert (recorded(tmp_path)[-1]["type"], recorded(tmp_path)[-1]["t"]) == ("end", 5)
 
 

@@ -7,15 +7,15 @@ import soundfile
 
 from srr.clock import SAMPLE_RATE
 from srr.errors import SrrError
-from streamer.capture.settings import CaptureSettings
 from streamer.meeting.commands import Exclude, Pause, Rename
 from streamer.meeting.hosting import obey
 from streamer.meeting.opening import new_meeting
-from streamer.meeting.player import Player
 from streamer.meeting.resuming import as_before, resumed_meeting
+from streamer.meeting.runner import Runner
 from streamer.outputs import write_outputs
 from streamer.record.reading import read_record
 from streamer.settings import Settings
+from streamer.settings.capture import CaptureSettings
 from tests.support.meetings import Scripted, stretch
 from tests.support.serving import recorded
 
@@ -41,7 +41,7 @@ def begin(folder, *commands, ago=60, finish=False):
 def carry_on(folder, source=None, **options):
     source = source or Scripted([stretch(12, 12.1), stretch(12.1, 30)])
     with resumed_meeting(source, Settings(**options), folder) as meeting:
-        Player(meeting, source, resumed=True).run()
+        Runner(meeting, source, resumed=True).run()
     return recorded(folder)
 
 

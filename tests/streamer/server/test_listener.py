@@ -2,7 +2,7 @@ import socket
 from contextlib import closing
 
 from streamer.server.listener import Listener
-from streamer.server.settings import ServerSettings
+from streamer.settings.server import ServerSettings
 
 
 def test_small_messages_do_not_wait_to_be_sent_together():

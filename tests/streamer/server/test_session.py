@@ -13,7 +13,7 @@ from websockets import ConnectionClosed
 
 from streamer.outputs import write_outputs
 from streamer.server.listener import Listener
-from streamer.server.settings import ServerSettings
+from streamer.settings.server import ServerSettings
 from tests.support.browser import chromium
 from tests.support.discussion import discussion, write_rttm
 from tests.support.meetings import live, raw, refusal, talk

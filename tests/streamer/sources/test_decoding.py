@@ -251,4 +251,4 @@ def test_a_mangled_file_is_read_or_refused(small, edits):
         for block in source.blocks(60):
             if isinstance(block, np.ndarray):
                 assert block.dtype == np.float32 and not np.isinf(block).any()
-                assert block.shape[1] == len(source.participants)
+                assert block.shape[1] == len(source.speakers)

@@ -25,8 +25,8 @@ class Listener:
     def __init__(self, source):
         self.source, self._blocks = source, source.blocks(0.1)
         self.notices, self.seconds = [], 0.0
-        self.unheard = np.zeros(len(source.participants))
-        self._latest = np.zeros((0, len(source.participants)))
+        self.unheard = np.zeros(len(source.speakers))
+        self._latest = np.zeros((0, len(source.speakers)))
 
     def until(self, condition):
         deadline = time.monotonic() + 40
@@ -91,7 +91,7 @@ def test_a_virtual_device_gives_as_many_people_as_it_really_has(room, listen, pe
     pitches = [200, 300, 400, 500, 600, 700][:people]
     plug(room, "room", pitches)
     listener = listen("ROO")
-    assert [person.id for person in listener.source.participants] == list("ABCDEF"[:people])
+    assert [person.id for person in listener.source.speakers] == list("ABCDEF"[:people])
     assert listener.hears(pitches)
     assert f"{people} of room" in listener.notice("source").message
 

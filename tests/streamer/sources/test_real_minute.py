@@ -12,7 +12,7 @@ from tests.support.recordings import opened, save, save_tracks, zipped
 def analysed(path, ids="ABCD", **options):
     """Who speaks in each 10 ms, and each update's probabilities."""
     with opened(path, **options) as source:
-        analyser = Analyser(source.participants)
+        analyser = Analyser(source.speakers)
         blocks = (block for block in source.blocks(10) if not isinstance(block, Notice))
         events = [event for block in blocks for event in analyser.feed(block)] + analyser.finish()
     speech = np.zeros((6000, len(ids)), bool)

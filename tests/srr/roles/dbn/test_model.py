@@ -10,7 +10,7 @@ from srr.events import Roles
 from srr.roles.dbn import Dbn
 from srr.roles.dbn.floor import observe
 from srr.roles.files import load_model
-from srr.roles.model import Cast
+from srr.roles.model import SpeakerMetadata
 from srr.turns.conversation import windows
 from tests.support.timelines import of, timeline
 
@@ -29,21 +29,21 @@ def window():
 
 
 def test_overlaps_go_to_the_floor_holder_and_edge_turns_keep_what_is_known(window):
-    floor = observe(window.turns, Cast())
+    floor = observe(window.turns, SpeakerMetadata())
     assert floor.person.tolist() == [0, 0, 1, 0]
     assert floor.seconds.tolist() == [18, 6, 3, 5]
 
 
 def test_someone_who_never_held_the_floor_gets_the_learned_prior(window):
     model = load_model("dbn1")
-    estimate = model.estimate(window, Cast())
+    estimate = model.estimate(window, SpeakerMetadata())
     np.testing.assert_allclose(estimate.p[2], model.parameters.floorless)
     assert estimate.evidence[2] == ["Spoke only while someone else held the floor"]
 
 
 def test_only_model_3_heeds_formal_roles_and_only_those_it_knows(window):
     def p(name, *formal_roles, chair=None):
-        return load_model(name).estimate(window, Cast(chair, formal_roles)).p
+        return load_model(name).estimate(window, SpeakerMetadata(chair, formal_roles)).p
 
     manager = p("dbn3", "PM", None, None, None)
     assert manager[0, 3] > 2 * p("dbn3", "ID", None, None, None)[0, 3]  # the Gatekeeper
@@ -53,7 +53,7 @@ def test_only_model_3_heeds_formal_roles_and_only_those_it_knows(window):
 
 
 def test_measures_that_training_never_saw_change_nothing(window):
-    model, floor = load_model("dbn2"), observe(window.turns, Cast())
+    model, floor = load_model("dbn2"), observe(window.turns, SpeakerMetadata())
     z = np.tile(np.append(np.full(8, 3.0), np.nan), (4, 1))
     np.testing.assert_equal(model.decode(replace(floor, z=z), 4), model.decode(floor, 4))
     faster = replace(floor, z=np.nan_to_num(z, nan=2))
@@ -71,7 +71,7 @@ def test_measures_that_training_never_saw_change_nothing(window):
 def test_the_evidence_is_what_the_model_used(window, scales, words):
     shipped = load_model("dbn1")
     model = Dbn(shipped.info, asdict(shipped.parameters) | {"scales": scales})
-    assert model.estimate(window, Cast()).evidence[0] == [words]
+    assert model.estimate(window, SpeakerMetadata()).evidence[0] == [words]
 
 
 @pytest.mark.parametrize("name", ["dbn1", "dbn2", "dbn3"])

@@ -14,7 +14,7 @@ from srr.frames import Frames, Mic
 from srr.roles.files import load_model
 from srr.roles.model import NEUTRAL
 from srr.simulation.script import Scene, write
-from srr.turns.timeline import Span, Timeline
+from srr.timeline import Span, Timeline
 from tests.support.groups import (
     estimates,
     even_discussion,

@@ -11,7 +11,7 @@ from srr.corpus.meeting import LabelledMeeting
 from srr.errors import ModelError
 from srr.events import ROLES, Label
 from srr.roles.files import load_model, save_model
-from srr.roles.model import Cast, judge
+from srr.roles.model import SpeakerMetadata, judge
 from srr.training.recogniser import fit, predict, study
 from srr.training.recogniser.copies import in_memory, joined_at
 from srr.training.recogniser.study import examples
@@ -72,7 +72,7 @@ def test_what_is_scored_is_what_a_saved_model_says_live(meetings, protocol, tmp_
     save_model(model := fitted([studied]), tmp_path / "model.npz")
     loaded, scored = load_model(tmp_path / "model.npz"), predict(model, studied)
     windows = windows_on(meeting, [seen(clip, protocol) for clip in scored])
-    live = {span: judge(loaded, window, Cast()).p for span, window in windows}
+    live = {span: judge(loaded, window, SpeakerMetadata()).p for span, window in windows}
     for clip, p in scored.items():
         np.testing.assert_allclose(live[seen(clip, protocol)], p, atol=1e-9)
 

@@ -149,7 +149,7 @@ def test_a_folder_its_zip_and_its_list_give_the_people_alone(tmp_path, layout):
     for form in forms:
         with opened(*form) as source:
             heard, notices = played(source)
-        assert [(p.id, p.name) for p in source.participants] == list(
+        assert [(p.id, p.name) for p in source.speakers] == list(
             zip("ABCDEFGHIJK", names, strict=False)
         )
         assert likeness(heard, SAID[:, : len(names)]).min() > 0.9
@@ -176,7 +176,7 @@ def test_names_and_offsets_follow_files_typed_in_an_order_of_their_own(tmp_path)
     def starts(*typed):
         with opened(*(tmp_path / f"{x}.wav" for x in typed), offsets="0,1,2") as source:
             first = np.isnan(played(source)[0]).argmin(axis=0) / 16000
-        return {p.id + p.name: start for p, start in zip(source.participants, first, strict=True)}
+        return {p.id + p.name: start for p, start in zip(source.speakers, first, strict=True)}
 
     assert starts("p2", "p10", "p1") == {"Bp2": 0, "Cp10": 1, "Ap1": 2}
     assert starts("p1", "p10", "p2") == {"Ap1": 0, "Bp2": 1, "Cp10": 2}  # from *.wav
@@ -196,7 +196,7 @@ def test_channels_count_files_as_typed_and_a_folders_by_name(tmp_path):
     typed = [tmp_path / f"{name}.wav" for name in ("Zed", "ana", "Ben")]
     for paths, names in (typed, ["Zed", "ana"]), ([tmp_path], ["ana", "Ben"]):
         with opened(*paths, channels="1,2") as source:
-            assert [person.name for person in source.participants] == names
+            assert [person.name for person in source.speakers] == names
 
 
 def test_a_rooms_wiring_applies_to_its_recorder_but_not_again_to_kept_audio(tmp_path):
@@ -218,7 +218,7 @@ def test_a_videos_tracks_are_people_named_by_their_titles(tmp_path):
     titles = ["Mix", "Ana", "Ben"]
     path = save_tracks(tmp_path / "a.mkv", SAID.T[[5, 0, 1]], video=True, titles=titles)
     with opened(path) as source:
-        assert [person.name for person in source.participants] == ["Ana", "Ben"]
+        assert [person.name for person in source.speakers] == ["Ana", "Ben"]
         assert likeness(played(source)[0], SAID[:, :2]).min() > 0.9
 
 
@@ -249,7 +249,7 @@ def test_a_multichannel_file_beside_another_is_not_a_person(tmp_path, width):
 def test_a_multichannel_file_beside_its_own_tracks_is_left_out(tmp_path):
     save(lay_out(tmp_path, {"1.wav": 0, "2.wav": 1, "3.wav": 2}) / "poly.wav", SAID[:, :3])
     with opened(tmp_path) as source:
-        assert [person.name for person in source.participants] == ["1", "2", "3"]
+        assert [person.name for person in source.speakers] == ["1", "2", "3"]
 
 
 def test_a_huge_folder_is_refused(tmp_path, monkeypatch):
@@ -270,7 +270,7 @@ def test_a_zip_is_unpacked_only_into_a_temporary_folder_that_goes_again(tmp_path
         for column, name in enumerate(["../../Ana.wav", "..\\..\\Ben.wav"]):
             file.writestr(name, save(tmp_path / "x.wav", SAID[:, column]).read_bytes())
     with opened(tmp_path / "a.zip") as source:
-        assert [person.name for person in source.participants] == ["Ana", "Ben"]
+        assert [person.name for person in source.speakers] == ["Ana", "Ben"]
         assert not source.tracks
         written = [path for path in tmp_path.rglob("*") if path.is_file()]
         assert {p.name for p in written if not p.is_relative_to(scratch)} == {"a.zip", "x.wav"}
@@ -281,7 +281,7 @@ def test_names_in_a_zip_from_macos_keep_their_accents(tmp_path):
     path = zipped(lay_out(tmp_path / "a", {"Ana.wav": 0, "Zo##.wav": 1}), tmp_path / "a.zip")
     path.write_bytes(path.read_bytes().replace(b"Zo##", "Zoë".encode()))  # with no UTF-8 flag
     with opened(path) as source:
-        assert source.participants[1].name == "Zoë"
+        assert source.speakers[1].name == "Zoë"
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_an_unused_channel_is_not_heard_and_the_others_keep_their_ids(tmp_path):
     said = np.column_stack([*np.resize(SAID[:, :2], (len(late), 2)).T, 0 * late, late])
     with opened(save(tmp_path / "a.wav", said)) as source:
         heard, (notice,) = played(source)
-    assert [person.id for person in source.participants] == ["A", "B", "C", "D"]
+    assert [person.id for person in source.speakers] == ["A", "B", "C", "D"]
     assert np.isnan(heard).mean(axis=0).tolist() == [0, 0, 1, 0]
     assert (notice.code, notice.participants) == ("source", ["C"])
     assert "Channel 3 is digitally silent" in notice.message

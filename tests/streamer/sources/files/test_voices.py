@@ -40,7 +40,7 @@ def assert_people(sources, names, said, **options):
     """Returns what the notices say."""
     with opened(*sources, **options) as source:
         heard, notices = played(source)
-    assert [person.name for person in source.participants] == names
+    assert [person.name for person in source.speakers] == names
     assert len(heard) == len(said)
     assert likeness(heard, said).min() > 0.9
     return " ".join(notice.message for notice in notices)
@@ -107,21 +107,21 @@ def test_stereo_pairs_of_microphones_are_two_people_each(tmp_path):
     with opened(folder) as source:
         assert source.tracks == [Track(str(folder / f"{x}.wav")) for x in ("S12", "S34")]
     with opened(folder, names="Us,Them") as source:
-        assert len(source.participants) == 2
+        assert len(source.speakers) == 2
 
 
 def test_a_slate_tone_does_not_hide_a_pair(tmp_path):
     said = np.pad(SAID, [(4 * RATE, 0), (0, 0)])
     said[:RATE] = np.sin(np.arange(RATE) * 0.4)[:, None] / 10
     with opened(save_each(tmp_path, {"a.wav": said[:, :2], "b.wav": said[:, 2:]})) as source:
-        assert len(source.participants) == 4
+        assert len(source.speakers) == 4
 
 
 @pytest.mark.parametrize(("gain", "delay"), [(1, 0), (0, 0), (0.01, 0), (0.8, 5), (0.5, 60)])
 def test_one_persons_stereo_track_is_one_person(tmp_path, gain, delay):
     ana = np.column_stack([TWO[:, 0], gain * np.roll(TWO[:, 0], delay)]) + HISS
     with opened(save_each(tmp_path, {"Ana.wav": ana, "Ben.wav": TWO[:, 1]})) as source:
-        assert [person.name for person in source.participants] == ["Ana", "Ben"]
+        assert [person.name for person in source.speakers] == ["Ana", "Ben"]
 
 
 def zoom(folder, ben, ben_again):
@@ -133,7 +133,7 @@ def test_someone_who_rejoins_a_call_is_one_person(tmp_path):
     zoom(tmp_path, TWO[:HALF, 1], np.pad(TWO[HALF:, 1], (HALF, 0)))
     assert "one person's files" in assert_people([tmp_path], ["Ana", "Ben"], TWO)
     with opened(tmp_path, names="Ana,Ben K,Ben L") as source:
-        assert len(source.participants) == 3
+        assert len(source.speakers) == 3
 
 
 def test_a_rejoin_that_does_not_say_when_needs_offsets(tmp_path):
@@ -195,7 +195,7 @@ def test_a_short_clip_beside_a_multichannel_file_is_nobody(tmp_path):
 def test_someone_who_left_early_stays(tmp_path, name, options):
     save_each(tmp_path, everyone() | {name: voices(1, 4, seed=5)})
     with opened(tmp_path, **options) as source:
-        assert {person.name for person in source.participants} == {*NAMES, "Ed"}
+        assert {person.name for person in source.speakers} == {*NAMES, "Ed"}
 
 
 def test_a_typed_video_is_a_person_unless_it_is_a_mix_or_a_cameras(tmp_path):
@@ -210,7 +210,7 @@ def test_one_stereo_microphone_beside_a_video_is_one_person(tmp_path):
     save_each(tmp_path, {"Ana.wav": ana, "Ben.mp4": TWO[:, 1]})
     for sources in [tmp_path], sorted(tmp_path.iterdir()):
         with opened(*sources) as source:
-            assert [person.name for person in source.participants] == ["Ana", "Ben"]
+            assert [person.name for person in source.speakers] == ["Ana", "Ben"]
 
 
 def test_two_lapels_beside_a_video_are_the_meeting(tmp_path):

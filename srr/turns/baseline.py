@@ -13,7 +13,7 @@ MIN_TURNS = 3
 """Fewer turns do not tell what is usual for a speaker."""
 
 
-class Usual:
+class SpeakerBaseline:
     """One speaker's mean and spread of each measure over their turns so far (Welford's method)."""
 
     def __init__(self) -> None:

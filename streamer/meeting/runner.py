@@ -37,7 +37,7 @@ class _Asked(NamedTuple):
     when: float
 
 
-class Player:
+class Runner:
     def __init__(self, meeting: Meeting, source: Source, *, resumed: bool = False) -> None:
         self.meeting = meeting
         self.source = source
@@ -53,7 +53,7 @@ class Player:
     @property
     def lag(self) -> float:
         """The seconds by which the analysis is behind the source's pace."""
-        if self.meeting.standing.ended or self._held:
+        if self.meeting.state.ended or self._held:
             return 0.0
         return max(time.monotonic() - self._due - TICK * self.meeting.live, 0.0)
 
@@ -78,7 +78,7 @@ class Player:
         try:
             for block in self._arriving() if meeting.live else self._paced():
                 self._obey_until_due()
-                if meeting.standing.ended:
+                if meeting.state.ended:
                     break
                 meeting.take(block)
                 self._levels_owed |= not isinstance(block, Notice) and len(block) > 0
@@ -88,12 +88,12 @@ class Player:
                 self._over = True
             for asked in self._asked:
                 asked.answer.set_exception(over())
-            if not meeting.standing.ended:
+            if not meeting.state.ended:
                 meeting.finish()
 
     @property
     def _held(self) -> bool:
-        return self.meeting.standing.paused and not self.meeting.live
+        return self.meeting.state.paused and not self.meeting.live
 
     def _arriving(self) -> Iterator[Piece]:
         """A live source's blocks as they come, after the gap that a resumed meeting has had."""
@@ -117,7 +117,7 @@ class Player:
                 continue
             rate = FRAME_RATE if isinstance(block, Frames) else SAMPLE_RATE
             while len(block):
-                pace = rate * (self.meeting.standing.speed or 1.0)
+                pace = rate * (self.meeting.state.speed or 1.0)
                 step = max(round(TICK * pace), 1)
                 piece, block = block[:step], block[step:]
                 self._due = max(self._due, time.monotonic() - CATCH_UP) + len(piece) / pace
@@ -130,7 +130,7 @@ class Player:
 
     def _obey_until_due(self) -> None:
         """Carry out commands until the next block is due, and while a replay is paused."""
-        while not self.meeting.standing.ended:
+        while not self.meeting.state.ended:
             held = self._held
             with self._asking:
                 wait = None if held else self._due - time.monotonic()

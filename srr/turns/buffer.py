@@ -3,7 +3,7 @@
 from srr.frames import Frames
 
 
-class Tape:
+class FrameBuffer:
     """A buffer that grows at its end and forgets its start. Frame -1 exists, and is silent."""
 
     def __init__(self, people: int) -> None:

@@ -9,7 +9,7 @@ from srr.events import Notice
 from srr.frames import Samples
 from streamer.blocks import Gap
 from streamer.capture import notices, reader
-from streamer.capture.alignment import Aligner, Lane
+from streamer.capture.alignment import Aligner, JitterBuffer
 from streamer.capture.inputs import model, returned
 from streamer.capture.stream import Stream
 from streamer.capture.wiring import Seat
@@ -23,7 +23,9 @@ _COMPARE_SECONDS = 0.4
 class _Feed:
     """One device, through all its streams."""
 
-    def __init__(self, stream: Stream, channels: list[int], lane: Lane, people: list[str]) -> None:
+    def __init__(
+        self, stream: Stream, channels: list[int], lane: JitterBuffer, people: list[str]
+    ) -> None:
         self.stream, self.channels, self.lane, self.people = stream, channels, lane, people
         self.input, self.inputs = stream.input, stream.inputs
         self.lost = False
@@ -33,7 +35,7 @@ class _Feed:
         self.has_twin = sum(model(each.name) == model(self.input.name) for each in self.inputs) > 1
 
 
-class Rig:
+class DeviceGroup:
     """Devices with one column for each seat. `people` names the columns in notices."""
 
     def __init__(self, seats: Sequence[Seat], people: Sequence[str]) -> None:
@@ -41,7 +43,7 @@ class Rig:
         for stream in dict.fromkeys(seat.stream for seat in seats):
             columns = [i for i, seat in enumerate(seats) if seat.stream is stream]
             channels = [seats[i].channel - 1 for i in columns]
-            lane = Lane(stream.input.rate, columns)
+            lane = JitterBuffer(stream.input.rate, columns)
             self._feeds.append(_Feed(stream, channels, lane, [people[i] for i in columns]))
         self._closed = threading.Event()
         self._searching = threading.Lock()

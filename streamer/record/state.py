@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from srr.analysis.microphones import MIC_OF_CODE
 from srr.events import End, Event, Notice, Participant
 
-State = Literal["lobby", "listening", "paused", "ended"]
+Phase = Literal["lobby", "listening", "paused", "ended"]
 
 
 @dataclass(slots=True)
-class Standing:
+class MeetingState:
     """Collections are replaced, never changed, so another thread may read them."""
 
     participants: list[Participant]
@@ -27,7 +27,7 @@ class Standing:
     excluded: frozenset[str] = field(default_factory=frozenset)
 
     @property
-    def state(self) -> State:
+    def phase(self) -> Phase:
         if self.ended:
             return "ended"
         return "lobby" if self.lobby else "paused" if self.paused else "listening"

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 
 from srr.settings import AnalysisSettings
-from streamer import typed_input
-from streamer.capture.settings import CaptureSettings
-from streamer.server.settings import ServerSettings
+from streamer.settings import parsing
+from streamer.settings.capture import CaptureSettings
+from streamer.settings.server import ServerSettings
 
 MAX_NAME = 80
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
@@ -57,13 +57,13 @@ def load_settings(config: Path | None = None, **options: Any) -> Settings:
 
     An option inside a section is given as a mapping: `server={"port": 8000}`.
     """
-    values = typed_input.read_file(config, Settings) if config else {}
+    values = parsing.read_file(config, Settings) if config else {}
     if config:
         _find_beside(config, values, "model")
         _find_beside(config, values.get("server", {}), "certificate", "key")
-    for key, value in typed_input.read_options(options, Settings).items():
+    for key, value in parsing.read_options(options, Settings).items():
         values[key] = values.get(key, {}) | value if isinstance(value, Mapping) else value
-    return typed_input.build(values, Settings, config)
+    return parsing.build(values, Settings, config)
 
 
 def _find_beside(config: Path, section: dict[str, Any], *keys: str) -> None:
