@@ -9,6 +9,7 @@ import typer
 
 from srr.errors import SrrError
 from streamer.cli import ami, analyse, devices, research, results, serve
+from streamer.signals import interrupt_on_signals
 
 app = typer.Typer(
     help="Live social roles in meetings, from who speaks when and how.",
@@ -46,6 +47,7 @@ def main() -> None:
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal can show every name
+    interrupt_on_signals()
     try:
         app(prog_name="srr")
     except SrrError as error:

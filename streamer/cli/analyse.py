@@ -1,6 +1,5 @@
 """`srr analyse`: recordings at full speed, with no server."""
 
-import signal
 from typing import Annotated
 
 import typer
@@ -41,7 +40,6 @@ def analyse(
 ) -> None:
     """Analyse recordings at full speed, and write their tables and reports."""
     settings = options.settings_from(**locals())
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # tidy up, as after Ctrl-C
     if each:
         from streamer.bulk.many import analyse_each
 

@@ -3,14 +3,14 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from threading import Condition
 from typing import NamedTuple
 
 from srr.clock import FRAME_RATE, SAMPLE_RATE
 from srr.errors import SrrError
-from srr.events import Levels, Notice
+from srr.events import Event, Levels, Notice
 from srr.frames import Frames, Samples
 from streamer.blocks import Block, Gap
 from streamer.meeting.commands import Command, Finish
@@ -38,10 +38,16 @@ class _Asked(NamedTuple):
 
 
 class Runner:
+    """The loop that feeds a meeting from its source. To a server it is a `HostedMeeting`."""
+
     def __init__(self, meeting: Meeting, source: Source, *, resumed: bool = False) -> None:
         self.meeting = meeting
         self.source = source
-        self.on_levels: Callable[[Levels], None] = lambda levels: None
+        self.header, self.state, self.journal = meeting.header, meeting.state, meeting.journal
+        self.duration, self.audible = source.duration, source.audible
+        self.keeps_audio = meeting.audio is not None
+        self.levels: Levels | None = None
+        self._on_levels: list[Callable[[Levels], None]] = []
         self._resumed = resumed
         self._asked: deque[_Asked] = deque()
         self._asking = Condition()
@@ -56,6 +62,29 @@ class Runner:
         if self.meeting.state.ended or self._held:
             return 0.0
         return max(time.monotonic() - self._due - TICK * self.meeting.live, 0.0)
+
+    @property
+    def elapsed(self) -> float:
+        return self.meeting.analyser.elapsed
+
+    @property
+    def lost_audio(self) -> dict[str, float]:
+        lost = (self.meeting.lost / SAMPLE_RATE).round(3).tolist()
+        return dict(zip(self.meeting.ids, lost, strict=True))
+
+    @property
+    def disk_full(self) -> bool:
+        return bool(self.meeting.trouble)
+
+    def mix(self, start: float, seconds: float) -> Samples:
+        left_out = [i for i, who in enumerate(self.meeting.ids) if who in self.state.excluded]
+        return self.source.mix(start, seconds, left_out)
+
+    def subscribe(
+        self, on_events: Callable[[Sequence[Event]], None], on_levels: Callable[[Levels], None]
+    ) -> None:
+        self.meeting.on_events = on_events
+        self._on_levels.append(on_levels)
 
     def ask(self, command: Command) -> Future[None]:
         """From any thread. The future fails with an `SrrError` if the command is refused."""
@@ -155,4 +184,6 @@ class Runner:
         if self._levels_owed and now >= self._levels_due - TICK / 2:
             self._levels_owed = False
             self._levels_due = max(self._levels_due, now - TICK / 2) + LEVELS_APART
-            self.on_levels(self.meeting.analyser.levels())
+            self.levels = self.meeting.analyser.levels()
+            for listener in self._on_levels:
+                listener(self.levels)

@@ -103,7 +103,7 @@ def _connect(runner: Runner, hub: Hub) -> None:
     def metered(levels: Levels) -> None:
         loop.call_soon_threadsafe(hub.show, levels)
 
-    meeting.on_events, runner.on_levels = recorded, metered
+    runner.subscribe(recorded, metered)
 
 
 def _report(meeting: Meeting, hurried: bool) -> None:

@@ -150,7 +150,7 @@ def test_a_backlog_from_a_pause_is_not_listened_to(tmp_path):
 
     with new_meeting(Scripted(), Settings(keep_audio=True), tmp_path) as meeting:
         runner = Runner(meeting, Scripted([stretch(0, 1), stretch(1, 1.5), stretch(1.5, 2)]))
-        runner.on_levels = stall
+        runner.subscribe(lambda events: None, stall)
         runner.run()
     assert isinstance(answers[0].exception(), Refused)  # the source ended before its moment came
     assert kept(tmp_path)[:SAMPLE_RATE].any() and not kept(tmp_path)[SAMPLE_RATE:].any()
