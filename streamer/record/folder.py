@@ -16,8 +16,11 @@ RECORD = "events.jsonl"
 AUDIO = "audio.wav"
 MIX = "mix.wav"
 ROOM = "settings.yaml"
+ORIGIN = "origin.json"
 REPORT = "report.html"
-FILES = (RECORD, AUDIO, MIX, ROOM, "roles.csv", "turns.csv", "speech.rttm", REPORT)
+AUDIO_LINKS = "report-audio.js"
+TABLES = ("roles.csv", "turns.csv", "speech.rttm")
+FILES = (RECORD, AUDIO, MIX, ROOM, ORIGIN, *TABLES, REPORT, AUDIO_LINKS)
 
 
 def open_private(path: Path, mode: str, **options: Any) -> IO[Any]:

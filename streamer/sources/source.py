@@ -20,6 +20,8 @@ class Source(ABC):
     has_audio = True
     repeatable = True
     """It can be read again, so a meeting that fails half-way is not worth keeping."""
+    paths: Sequence[str] = ()
+    """The SOURCEs as typed, if the audio can be read from them again."""
     tracks: Sequence[Track] = ()
     """The audio files that a report can play: one for all, or one for each participant."""
     absent: Mapping[str, SrrError] = {}
