@@ -28,6 +28,10 @@ NoticeCode = Literal[
     "duplicated",
     "noisy",
     "excluded",
+    # What the sound check has found of the named participants.
+    "checked",
+    "faint",
+    "hiss",
     # The roster has changed.
     "joined",
     "left",
@@ -218,9 +222,23 @@ class Notice(Message, kw_only=True):
     """The name, speed or switch. For `merged`, the id that the participants have from now on."""
 
 
+class Prompt(Message, kw_only=True):
+    """Someone has held the floor, or has not spoken, for longer than the settings allow.
+
+    It stands until the next prompt of its kind about that person, or a `continued` notice.
+    """
+
+    kind: Literal["monologue", "quiet"]
+    participant: str
+    active: bool
+    """False once its cause is over."""
+    since: float
+    """When the monologue or the silence began, not counting time that was not heard."""
+
+
 class End(Message, kw_only=True):
     """The meeting is over."""
 
 
-Event = Header | Reference | Turn | Roles | Notice | End
+Event = Header | Reference | Turn | Roles | Notice | Prompt | End
 """What a record holds."""
