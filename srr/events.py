@@ -63,6 +63,10 @@ class Participant(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str
     formal_role: str | None = None
+    identity: str | None = None
+    """Who they are across meetings, where a corpus says so."""
+    shared: bool = False
+    """They share a microphone, and are told from the others by voice."""
 
 
 class ModelInfo(Struct, frozen=True, kw_only=True):
@@ -138,6 +142,8 @@ class PersonLevel(Struct, frozen=True, kw_only=True):
     """Provisional: the turns may say otherwise."""
     since: float | None
     """The start of their open turn."""
+    learnt: float | None = None
+    """On a shared microphone, how far their voice has been learnt, from 0 to 1."""
 
 
 class Message(Struct, tag_field="type", tag=str.lower, kw_only=True, omit_defaults=True):
