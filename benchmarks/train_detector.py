@@ -9,29 +9,29 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from benchmarks.training_rooms import meeting
-from srr.hearing import speech
-from srr.hearing.cues import Cues
-from srr.hearing.spectra import Spectra
-from srr.hearing.ticks import FRAMES_PER_TICK
+from srr.frontend.hops import FRAMES_PER_HOP
+from srr.frontend.spectra import Stft
+from srr.frontend.vad import detector as speech
+from srr.frontend.vad.features import VadFeatures
 from tests.support.spoken import TUNING_VOICES, bridged
 
 MEETINGS = 900
 EPOCHS = [3e-3] * 5 + [1e-3] * 3 + [2e-4] * 2
 """The learning rate of each."""
 CAUTION = 0.6
-"""Log odds. One false tick can bridge a whole pause, while one missed tick is bridged over."""
+"""Log odds. One false hop can bridge a whole pause, while one missed hop is bridged over."""
 
 
 def examples(samples, truth):
-    """The network's inputs, and the right answers, for every other tick that it is asked about."""
+    """The network's inputs, and the right answers, for every other hop that it is asked about."""
     people = samples.shape[1]
-    sound = Spectra(people).feed(samples)
-    cues = Cues(people).measure(sound, sound.heard)
+    sound = Stft(people).feed(samples)
+    cues = VadFeatures(people).measure(sound, sound.heard)
     cues = np.concatenate([speech.silence(people), cues])
     wanted = speech.near_voice(cues)
     wanted[::2] = False
     # A short pause is bridged whatever is said of it, so it is best called speech.
-    answers = bridged(truth)[::FRAMES_PER_TICK][: len(wanted)][wanted]
+    answers = bridged(truth)[::FRAMES_PER_HOP][: len(wanted)][wanted]
     return speech.inputs(cues, wanted).astype(np.int16), answers
 
 
@@ -77,7 +77,7 @@ def main(meetings=MEETINGS):
     parts = [examples(*meeting(seed)) for seed in range(meetings)]
     rows, answers = map(np.concatenate, zip(*parts, strict=True))
     save(in_whole_numbers(*fit(rows, answers)), meetings)
-    print(f"Learned from {len(rows):,} ticks, and wrote {speech.NETWORK}")
+    print(f"Learned from {len(rows):,} hops, and wrote {speech.NETWORK}")
 
 
 if __name__ == "__main__":

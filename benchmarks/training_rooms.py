@@ -4,7 +4,7 @@ import numpy as np
 import soxr
 
 from srr.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
-from srr.hearing.ticks import widen
+from srr.frontend.hops import widen
 from srr.simulation import voice
 from srr.simulation.room import Mishap, Room, mix
 from tests.support.needs import DATA

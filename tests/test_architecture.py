@@ -26,7 +26,7 @@ def imports(folder):
     ("folder", "forbidden"),
     [
         ("srr", ["streamer", "dashboard", "tests", "benchmarks", "pickle", *WORLD]),
-        ("srr/hearing", ["srr.turns", "srr.roles", "srr.analysis"]),
+        ("srr/frontend", ["srr.turns", "srr.roles", "srr.analysis"]),
         ("srr/turns", ["srr.hearing", "srr.roles", "srr.analysis"]),
         ("srr/roles", ["srr.hearing", "srr.analysis", "srr.training", "srr.evaluation"]),
         ("dashboard", ["streamer", "srr.hearing", "srr.turns", "srr.roles", "srr.analysis"]),

@@ -1,4 +1,4 @@
-"""The front end's one class, which runs its stages in order.
+"""The front end for close microphones, which runs the stages in `srr.frontend` in order.
 
 samples ─► spectra ─► faults ─► cues (calibration, periodicity, webrtcvad) ─┬► speech
                                                                             ├► pitch
@@ -9,28 +9,31 @@ import numpy as np
 
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.frames import Bools, Floats, Frames, Mic, Samples
-from srr.hearing import pitch, speech, syllables
-from srr.hearing.cues import Cues
-from srr.hearing.faults import Faults
-from srr.hearing.spectra import Spectra
-from srr.hearing.speech import AHEAD, PAST
-from srr.hearing.ticks import FRAMES_PER_TICK, SAMPLES_PER_TICK, TICKS_PER_STEP, Array, widen
+from srr.frontend import prosody
+from srr.frontend.faults import Faults
+from srr.frontend.hops import FRAMES_PER_HOP, HOPS_PER_STEP, SAMPLES_PER_HOP
+from srr.frontend.spectra import Stft
+from srr.frontend.vad import detector
+from srr.frontend.vad.detector import AHEAD, PAST
+from srr.frontend.vad.features import VadFeatures
 
 _PIECE = 40 * SAMPLE_RATE
 """The samples, of all channels together, that are worked on at once."""
 _FORGOTTEN = 2 * SAMPLE_RATE
 """After so many samples in which nobody is heard, further steps of them change nothing."""
-_METER_TICKS = 5
+_METER_HOPS = 5
 _METER_FLOOR = -120.0
 
 
 class Hearing:
-    """Samples in, frames out: at most 170 ms behind, and the same however they are cut up."""
+    """The front end for one microphone a person. Its frames do not depend on the block sizes."""
+
+    delay = 0.17
 
     def __init__(self, people: int) -> None:
         self._people = people
-        self._spectra, self._faults, self._cues = Spectra(people), Faults(people), Cues(people)
-        self._recent = speech.silence(people)  # the past, then the ticks that are not yet final
+        self._spectra, self._faults, self._cues = Stft(people), Faults(people), VadFeatures(people)
+        self._recent = detector.silence(people)  # the past, then the hops that are not yet final
         self._mics = np.zeros((0, people), np.int8)  # of the frames that are not yet final
         self._speaking = np.zeros(people, bool)
         self._samples = self._frames = 0
@@ -51,7 +54,7 @@ class Hearing:
         """The frames that were waiting for what comes next, which is taken to be silence."""
         waiting = self._samples // SAMPLES_PER_FRAME - self._frames
         self._frames += waiting
-        silence = np.zeros(((AHEAD + 2) * SAMPLES_PER_TICK, self._people), np.float32)
+        silence = np.zeros(((AHEAD + 2) * SAMPLES_PER_HOP, self._people), np.float32)
         return self._hear(silence)[:waiting]
 
     def meters(self) -> tuple[Floats, Bools]:
@@ -61,9 +64,9 @@ class Hearing:
         """
         if not len(self._mics):
             return np.full(self._people, np.nan), self._speaking.copy()
-        latest, mic = self._recent[-_METER_TICKS:], self._mics[-1]
+        latest, mic = self._recent[-_METER_HOPS:], self._mics[-1]
         level = latest["level"].max(axis=0, initial=_METER_FLOOR)
-        speaking = (self._speaking | speech.unmistakable(latest)) & (mic <= Mic.CLIPPING.value)
+        speaking = (self._speaking | detector.unmistakable(latest)) & (mic <= Mic.CLIPPING.value)
         return np.where(mic == Mic.UNHEARD.value, np.nan, level), speaking
 
     def _hear(self, samples: Samples) -> Frames:
@@ -78,49 +81,22 @@ class Hearing:
         # As plain bytes: numpy would join the records field by field, and far more slowly.
         cues = np.concatenate([self._recent.view(np.uint8), cues.view(np.uint8)]).view(cues.dtype)
         mics = np.concatenate([self._mics, mics])
-        ticks = max(len(cues) - PAST - AHEAD, 0)
-        count = ticks * FRAMES_PER_TICK
-        self._recent, self._mics = cues[ticks:], mics[count:]
+        hops = max(len(cues) - PAST - AHEAD, 0)
+        count = hops * FRAMES_PER_HOP
+        self._recent, self._mics = cues[hops:], mics[count:]
         frames = Frames.silent(count, self._people)
         frames.mic[:] = mics[:count]
-        if ticks:
-            _fill_in(frames, cues)
+        if hops:
+            prosody.fill_in(
+                frames, cues[PAST - AHEAD :], detector.speech(cues).repeat(FRAMES_PER_HOP, axis=0)
+            )
             self._speaking = frames.speech[-1].copy()
         return frames
-
-
-def _fill_in(frames: Frames, cues: Array) -> None:
-    """The speech and prosody of the ticks between these cues' past and what is ahead."""
-    heard = frames.heard
-    frames.syllables[heard] = 0
-    talking = speech.speech(cues)
-    if not talking.any():
-        return
-    np.logical_and(talking.repeat(FRAMES_PER_TICK, axis=0), heard, out=frames.speech)
-    f0, nuclei = _prosody(cues[PAST - AHEAD :], talking)
-    energy = cues["level"][PAST:-AHEAD].repeat(FRAMES_PER_TICK, axis=0)
-    np.copyto(frames.f0, f0.reshape(energy.shape), where=frames.speech)
-    np.copyto(frames.energy, energy, where=frames.speech)
-    frames.syllables[::FRAMES_PER_TICK][nuclei & frames.speech[::FRAMES_PER_TICK]] = 1
-
-
-def _prosody(cues: Array, talking: Bools) -> tuple[Floats, Bools]:
-    """Pitch and nuclei where people talk, from cues that go `AHEAD` ticks further either way.
-
-    Every stretch of talk is laid end to end with its context, so silence costs nothing.
-    """
-    wanted = np.zeros(cues.shape, bool)
-    wanted[AHEAD:-AHEAD] = talking
-    people, ticks = widen(wanted, before=AHEAD, after=AHEAD).T.nonzero()
-    talk = cues.take(ticks * cues.shape[1] + people)
-    f0, nuclei = np.zeros((len(cues), FRAMES_PER_TICK, cues.shape[1])), np.zeros(cues.shape, bool)
-    f0[ticks, :, people], nuclei[ticks, people] = pitch.track(talk), syllables.nuclei(talk)
-    return f0[AHEAD:-AHEAD], nuclei[AHEAD:-AHEAD]
 
 
 def _skippable(samples: Samples) -> int:
     """How many samples, in whole steps, need no work because nobody at all is heard."""
     spare = len(samples) - _FORGOTTEN
     if spare > 0 and np.isnan(samples[0, 0]) and np.isnan(samples).all():
-        return spare - spare % (TICKS_PER_STEP * SAMPLES_PER_TICK)
+        return spare - spare % (HOPS_PER_STEP * SAMPLES_PER_HOP)
     return 0

@@ -1,10 +1,10 @@
-"""Each microphone's noise floor: its quietest tick of the last five seconds, band by band."""
+"""Each microphone's noise floor: its quietest hop of the last five seconds, band by band."""
 
 import numpy as np
 
 from srr.frames import Floats
-from srr.hearing.spectra import BANDS, SILENCE
-from srr.hearing.ticks import Array, decibels
+from srr.frontend.hops import Array, decibels
+from srr.frontend.spectra import BANDS, SILENCE
 
 _STEPS = 25
 _GAIN_SHARE = 0.8
@@ -13,7 +13,7 @@ _UNKNOWN = np.array([SILENCE, 1e-9])[:, None, None]
 """Until it is known, there is no noise and the gain is that of a usual floor."""
 
 
-class Floor:
+class NoiseFloor:
     def __init__(self, people: int) -> None:
         self._quietest = np.full((_STEPS, 2, people, BANDS), np.inf)
         self._floor = self._quietest[0].copy()

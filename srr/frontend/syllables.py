@@ -3,12 +3,12 @@
 import numpy as np
 
 from srr.frames import Bools
-from srr.hearing.ticks import Array, decibels
+from srr.frontend.hops import Array, decibels
 
 _VOWEL_BANDS = np.array([0, 0.5, 1, 1, 1, 1, 1, 0])
 _SMOOTHING = 0.2
 _HORIZON = 6
-"""Ticks."""
+"""Hops."""
 _SIDES = np.outer([-1, 1], np.arange(1, _HORIZON + 1))
 _DIP, _FAINTEST = 2.0, -28.0
 """dB."""
@@ -16,7 +16,7 @@ _VOICED = 0.35
 
 
 def nuclei(cues: Array) -> Bools:
-    """For each of one person's ticks. Seven at either end are not final."""
+    """For each of one person's hops. Seven at either end are not final."""
     amplitude = (np.sqrt(cues["own"]) * _VOWEL_BANDS).sum(axis=1)
     amplitude[1:-1] += _SMOOTHING * (amplitude[2:] + amplitude[:-2] - 2 * amplitude[1:-1])
     loudness = 2 * decibels(amplitude)

@@ -1,10 +1,10 @@
-"""The voicing test: how nearly a tick repeats itself, and at which pitches."""
+"""The voicing test: how nearly a hop repeats itself, and at which pitches."""
 
 import numpy as np
 
 from srr.frames import Samples
-from srr.hearing.spectra import HERTZ, RATE, SIZE, WINDOW
-from srr.hearing.ticks import Array
+from srr.frontend.hops import Array
+from srr.frontend.spectra import HERTZ, RATE, SIZE, WINDOW
 
 LOWEST, HIGHEST = 60, 550
 """Hz."""

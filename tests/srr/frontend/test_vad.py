@@ -9,7 +9,8 @@ import pytest
 import soxr
 
 from srr.clock import SAMPLE_RATE
-from srr.hearing import Hearing, cues
+from srr.frontend.vad import features as cues
+from srr.hearing import Hearing
 from srr.simulation import noises, voice
 from srr.simulation.room import Mishap, Room, mix
 from tests.support.spoken import (

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srr.frames import Bools, Floats, Mic
-from srr.hearing.spectra import BAND_EDGES, Sound
-from srr.hearing.ticks import Array, Steps
+from srr.frontend.hops import Array, Steps
+from srr.frontend.spectra import BAND_EDGES, Spectra
 
 _FULL_SCALE = 0.985
 _CLIPPED_FRAMES, _CLIP_MEMORY = 8, 0.97
@@ -35,8 +35,8 @@ class Faults:
         self._copies = np.zeros((people, people), bool)
         self._state = np.full(people, Mic.HEARD, np.int8)
 
-    def follow(self, sound: Sound) -> NDArray[np.int8]:
-        """The `Mic` state of each tick and person, but for `UNHEARD`."""
+    def follow(self, sound: Spectra) -> NDArray[np.int8]:
+        """The `Mic` state of each hop and person, but for `UNHEARD`."""
         parts = sound.spectrum[..., _COMPARED].view(np.float32)
         step, steps = self._steps.add(parts @ parts.swapaxes(1, 2), sound.peaks, sound.heard)
         states = [self._state]
@@ -82,10 +82,10 @@ def _votes(products: Array) -> Array:
     Only a sound that varies can speak for a copy: steady tones and silence are alike anywhere.
     """
     total: Floats = products.sum(axis=1, dtype=np.float64)
-    ticks = products.diagonal(axis1=2, axis2=3)
+    hops = products.diagonal(axis1=2, axis2=3)
     power = total.diagonal(axis1=1, axis2=2)
     alike = np.abs(total) / np.sqrt(power[:, None] * power[..., None] + 1e-60)
-    varies = ticks.max(axis=1) > 4 * ticks.min(axis=1)
+    varies = hops.max(axis=1) > 4 * hops.min(axis=1)
     audible = power > _ROUNDING
     same = (alike > _SAME) & varies[:, None] & varies[..., None]
     np.einsum("spp->sp", same)[:] = False

@@ -2,7 +2,7 @@
 
 The talker's microphone is the one that stands furthest above its floor and is most periodic:
 leakage arrives weaker and smeared by the room. Nothing learned so far enters this choice, so a
-wrong lesson cannot confirm itself.
+wrong observation cannot confirm itself.
 """
 
 from collections.abc import Iterator
@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from srr.frames import Bools, Floats, Samples
-from srr.hearing.floor import mean_level
-from srr.hearing.periodicity import BINS, candidates, correlate
-from srr.hearing.ticks import decibels
+from srr.frontend.hops import decibels
+from srr.frontend.noise_floor import mean_level
+from srr.frontend.pitch.periodicity import BINS, candidates, correlate
 
 _PERIODICITY_WORTH = 25.0
 """dB."""
@@ -24,7 +24,7 @@ _LEAST_RISE = 20.0
 """dB above the noise."""
 
 
-class Lesson(NamedTuple):
+class Observation(NamedTuple):
     step: int
     talker: int
     sure: bool
@@ -37,7 +37,7 @@ class Lesson(NamedTuple):
     """(microphone, 1): digitally."""
 
 
-def lessons(
+def observations(
     bands: Floats,
     ringing: Floats,
     power: Samples,
@@ -45,8 +45,8 @@ def lessons(
     live: Bools,
     noise: Floats,
     gain: Floats,
-) -> Iterator[Lesson]:
-    """The first five are shaped (steps, ticks, people, ...), and the others have no ticks."""
+) -> Iterator[Observation]:
+    """The first five are shaped (steps, hops, people, ...), and the others have no hops."""
     total = bands.sum(axis=3)
     loudest = total.argmax(axis=1)
     steps, people = np.arange(len(bands)), np.arange(loudest.shape[1])
@@ -73,4 +73,4 @@ def lessons(
     sure = ((lead > _SURE_LEAD) & (lead < -_NO_SCORE / 2))[plain]
     voices = np.array([peak[plain], peak[plain] - gain[steps, talker], pitch]).T
     columns = steps.tolist(), talker.tolist(), sure.tolist(), voices, leaks, silent[steps, :, None]
-    yield from map(Lesson, *columns, strict=True)
+    yield from map(Observation, *columns, strict=True)

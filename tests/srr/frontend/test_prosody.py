@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from srr.clock import SAMPLE_RATE
+from srr.frames import Frames
+from srr.frontend.prosody import Prosody
 from srr.simulation import voice
 from srr.simulation.room import Room, mix
 from tests.support import known_pitch
@@ -61,3 +63,17 @@ def test_each_syllable_has_one_nucleus(pace):
 
 def test_speech_rate_follows_the_transcripts(data):
     assert np.corrcoef(*speech_rates(HELD_OUT_VOICES, HEADSETS))[0, 1] >= 0.7
+
+
+def test_speakers_who_share_a_channel_each_get_their_own_prosody():
+    voices = [voice.Voice(100), voice.Voice(230, 1.15)]
+    dry = babble(voices, voice.Utterance(0, 0.5, 3.5), voice.Utterance(1, 4, 7))
+    speech = np.zeros((799, 2), bool)
+    speech[50:350, 0] = speech[400:700, 1] = True
+    prosody, samples = Prosody(1), dry.sum(axis=1, keepdims=True)
+    early = prosody.feed(samples[:90_001], speech[:381, :1])
+    late = Frames.join([prosody.feed(samples[90_001:], speech[381:]), prosody.finish()])
+    assert np.array_equal(np.concatenate([early.speech[:, 0], late.speech[:, 0]]), speech[:, 0])
+    assert np.nanmedian(early.f0) == pytest.approx(100, rel=0.1)
+    assert np.nanmedian(late.f0[:, 1]) == pytest.approx(230, rel=0.1)
+    assert late.syllables.sum(axis=0) == pytest.approx([0, 14], abs=2)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from srr.frames import Bools, Floats
-from srr.hearing.floor import Floor
-from srr.hearing.lessons import Lesson, lessons
-from srr.hearing.periodicity import BINS
-from srr.hearing.spectra import BANDS, Sound
-from srr.hearing.ticks import Array, Steps
+from srr.frontend.crosstalk.observations import Observation, observations
+from srr.frontend.hops import Array, Steps
+from srr.frontend.noise_floor import NoiseFloor
+from srr.frontend.pitch.periodicity import BINS
+from srr.frontend.spectra import BANDS, Spectra
 
-_LEAK_LESSONS, _VOICE_LESSONS = 12, 24
+_LEAK_OBSERVATIONS, _VOICE_OBSERVATIONS = 12, 24
 _LEAK_QUANTILE = 0.35
 """Low, since an overlap or a breath can only add to what a microphone hears."""
 _FORGETTING = 0.995
@@ -25,79 +25,83 @@ _UNKNOWN_VOICE = 20.0
 _State = tuple[Floats, Floats, Floats]
 
 
-class Known(NamedTuple):
-    """What had been learned before each tick. Arrays are shaped (ticks, people, ...)."""
+class Calibration(NamedTuple):
+    """What had been learned before each hop. Arrays are shaped (hops, people, ...)."""
 
     noise: Floats
     """The floor's power in each band."""
     gain: Floats
     """dB: what to take from a level to compare it with another microphone's."""
     coupling: Floats
-    """(ticks, talker, microphone, band): the share of the talker's power that leaks."""
+    """(hops, talker, microphone, band): the share of the talker's power that leaks."""
     voice: Floats
     """dB: the usual peaks of the wearer's speech, or a guess if they have not spoken."""
     pitch: Floats
     """log2 Hz: the wearer's usual pitch; NaN if they have not spoken."""
 
 
-class Calibration:
+class Calibrator:
     def __init__(self, people: int) -> None:
-        self._steps, self._floor = Steps(), Floor(people)
+        self._steps, self._floor = Steps(), NoiseFloor(people)
         self._count = [0] * people
-        self._leak_lessons = np.zeros((people, _LEAK_LESSONS, people, BANDS))
-        self._voice_lessons = np.zeros((people, _VOICE_LESSONS, 3))
+        self._leak_observations = np.zeros((people, _LEAK_OBSERVATIONS, people, BANDS))
+        self._voice_observations = np.zeros((people, _VOICE_OBSERVATIONS, 3))
         self._leaks = np.full((people, people, BANDS), np.nan)
-        self._voices = np.full((people, 3), np.nan)  # as in a lesson
+        self._voices = np.full((people, 3), np.nan)  # as in an observation
         self._trust = np.zeros(people)
         self._known = self._sum_up([self._state()], np.zeros(1, int), *self._floor.now())
 
-    def follow(self, sound: Sound, ringing: Floats, usable: Bools) -> Known:
-        """Learn from these ticks. What a step teaches applies from the next step on."""
+    def follow(self, sound: Spectra, ringing: Floats, usable: Bools) -> Calibration:
+        """Learn from these hops. What a step teaches applies from the next step on."""
         step, steps = self._steps.add(
             sound.bands, ringing, sound.power[..., :BINS], usable, sound.heard, sound.live
         )
         known = self._known
         if steps:
             known = self._learn(*steps)
-            self._known = Known(*(array[-1:] for array in known))
-        return Known(*(array.take(step, axis=0) for array in known))
+            self._known = Calibration(*(array[-1:] for array in known))
+        return Calibration(*(array.take(step, axis=0) for array in known))
 
-    def _learn(self, *steps: Array) -> Known:
+    def _learn(self, *steps: Array) -> Calibration:
         """What is known before these steps, and after each."""
         bands, ringing, power, usable, heard, live = steps
         noise, gain = self._floor.follow(bands, heard, live)
         states = [self._state()]
         taught = np.zeros(len(noise), int)
-        for lesson in lessons(bands, ringing, power, usable, live, noise[1:], gain[1:]):
+        for observation in observations(bands, ringing, power, usable, live, noise[1:], gain[1:]):
             # Far under the wearer's usual level, with no clear lead, it is a voice from the room.
             # A gain that was turned down has taken the floor with it.
-            drop = self._voices[lesson.talker] - lesson.voice
-            if lesson.sure or not (drop[0] > _MOST_DROP and drop[1] > _MOST_DROP):
-                self._take(lesson)
+            drop = self._voices[observation.talker] - observation.voice
+            if observation.sure or not (drop[0] > _MOST_DROP and drop[1] > _MOST_DROP):
+                self._take(observation)
                 states.append(self._state())
-                taught[lesson.step + 1] = 1
+                taught[observation.step + 1] = 1
         return self._sum_up(states, taught.cumsum(), noise, gain)
 
     @staticmethod
-    def _sum_up(states: list[_State], latest: Array, noise: Floats, gain: Floats) -> Known:
+    def _sum_up(states: list[_State], latest: Array, noise: Floats, gain: Floats) -> Calibration:
         leaks, voices, trust = (np.array(arrays)[latest] for arrays in zip(*states, strict=True))
         coupling = _coupling(leaks, trust, gain)
-        return Known(noise, gain, coupling, _voice(voices[..., 0], gain), voices[..., 2])
+        return Calibration(noise, gain, coupling, _voice(voices[..., 0], gain), voices[..., 2])
 
     def _state(self) -> _State:
         return self._leaks.copy(), self._voices.copy(), self._trust.copy()
 
-    def _take(self, lesson: Lesson) -> None:
-        talker = lesson.talker
+    def _take(self, observation: Observation) -> None:
+        talker = observation.talker
         count = self._count[talker]
         self._count[talker] += 1
         self._trust *= _FORGETTING
         self._trust[talker] += 1
         # A silent channel may be muted, and leak as before once it is back.
-        leaks = np.where(np.isnan(lesson.leaks), self._leaks[talker], lesson.leaks)
-        leaks = np.where(lesson.silent, np.fmin(self._leaks[talker], _SILENT_LEAK), leaks)
-        self._leaks[talker] = _remember(self._leak_lessons[talker], count, leaks, _LEAK_QUANTILE)
-        self._voices[talker] = _remember(self._voice_lessons[talker], count, lesson.voice, 0.5)
+        leaks = np.where(np.isnan(observation.leaks), self._leaks[talker], observation.leaks)
+        leaks = np.where(observation.silent, np.fmin(self._leaks[talker], _SILENT_LEAK), leaks)
+        self._leaks[talker] = _remember(
+            self._leak_observations[talker], count, leaks, _LEAK_QUANTILE
+        )
+        self._voices[talker] = _remember(
+            self._voice_observations[talker], count, observation.voice, 0.5
+        )
 
 
 def _remember(ring: Floats, count: int, latest: Floats, quantile: float) -> Floats:
@@ -112,7 +116,7 @@ def _coupling(leaks: Floats, trust: Floats, gain: Floats) -> Floats:
     """The leaks as shares of power, guessed where unknown and held to what a room can do.
 
     From A's mouth to B's microphone and from B's to A's, the two gains cancel, so that round trip
-    must lose a good deal. Where it does not, the talker with fewer recent lessons gives way.
+    must lose a good deal. Where it does not, the talker with fewer recent observations gives way.
     """
     guess = gain[:, None] - gain[..., None] + _UNKNOWN_LEAK
     leaks = np.where(np.isnan(leaks), guess[..., None], leaks)

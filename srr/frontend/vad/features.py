@@ -1,15 +1,15 @@
-"""Puts each tick through the cross-channel test, the voicing test and webrtcvad."""
+"""Puts each hop through the cross-channel test, the voicing test and webrtcvad."""
 
 import numpy as np
 import webrtcvad
 
 from srr.frames import Bools, Floats, Samples
-from srr.hearing.calibration import Calibration, Known
-from srr.hearing.periodicity import BINS, CANDIDATES, candidates, correlate
-from srr.hearing.spectra import BAND_EDGES, BANDS, RATE, SILENCE, Sound
-from srr.hearing.ticks import Array, Context, decibels
+from srr.frontend.crosstalk.calibration import Calibration, Calibrator
+from srr.frontend.hops import Array, Context, decibels
+from srr.frontend.pitch.periodicity import BINS, CANDIDATES, candidates, correlate
+from srr.frontend.spectra import BAND_EDGES, BANDS, RATE, SILENCE, Spectra
 
-CUES = np.dtype(
+FEATURES = np.dtype(
     [
         ("level", "f8"),  # dB
         ("voice", "f8"),  # dB: the wearer's usual peaks
@@ -29,7 +29,7 @@ EVEN_ECHO = 15.0
 """`echoed` when the other microphone is just as loud. Each dB more adds 1."""
 
 _RING_DOWN = 10**-0.25
-"""Of power, in a tick: a room with a reverberation time of half a second."""
+"""Of power, in a hop: a room with a reverberation time of half a second."""
 _LEAK_MARGIN, _NOISE_MARGIN = 5.0, 10.0
 _LEAST_SHARE = 0.05
 _FAINTEST = -32.0
@@ -38,14 +38,14 @@ _VAD_MODE, _VAD_LEVEL = 2, -20.0
 _BAND_OF_BIN = (np.searchsorted(BAND_EDGES, np.arange(BINS), "right") - 1).clip(0)
 
 
-class Cues:
+class VadFeatures:
     def __init__(self, people: int) -> None:
-        self._calibration = Calibration(people)
+        self._calibration = Calibrator(people)
         self._bands = Context(np.full((15, people, BANDS), SILENCE))
         self._vads = [webrtcvad.Vad(_VAD_MODE) for _ in range(people)]
 
-    def measure(self, sound: Sound, usable: Bools) -> Array:
-        """`CUES` shaped (ticks, people). A microphone that is not usable explains no other's."""
+    def measure(self, sound: Spectra, usable: Bools) -> Array:
+        """`FEATURES` shaped (hops, people). A microphone that is not usable explains no other's."""
         ringing = self._ringing(sound.bands)
         known = self._calibration.follow(sound, ringing, usable)
         leak = (known.coupling * (ringing * usable[..., None])[:, :, None]).max(axis=1)
@@ -53,7 +53,7 @@ class Cues:
         powers = np.array([sound.bands, own, leak, known.noise]).sum(axis=3)
         level, own_level, leak_level, noise_level = decibels(powers)
 
-        cues = np.zeros(usable.shape, CUES)
+        cues = np.zeros(usable.shape, FEATURES)
         cues["level"], cues["own"], cues["usual_pitch"] = level, own, known.pitch
         cues["voice"] = voice = np.maximum(known.voice, level - 10)
         cues["over_leak"], cues["over_noise"] = level - leak_level, level - noise_level
@@ -73,8 +73,8 @@ class Cues:
     def _ringing(self, bands: Floats) -> Floats:
         """Each band's power or what is left in the room of its last 300 ms, if that is more."""
         ringing = self._bands.extend(bands)
-        for ticks in (1, 2, 4, 8):
-            ringing = np.maximum(ringing[ticks:], ringing[:-ticks] * _RING_DOWN**ticks)
+        for hops in (1, 2, 4, 8):
+            ringing = np.maximum(ringing[hops:], ringing[:-hops] * _RING_DOWN**hops)
         return ringing
 
     def _vad(self, waves: Samples, people: Array, level: Floats) -> list[bool]:
@@ -103,8 +103,10 @@ def _echoed(cues: Array, level: Floats) -> Floats:
     return echoed
 
 
-def _without_others(sound: Sound, at: tuple[Array, ...], leak: Floats, known: Known) -> Samples:
-    """These ticks' spectra, with the bands that are mostly leakage or noise turned down."""
+def _without_others(
+    sound: Spectra, at: tuple[Array, ...], leak: Floats, known: Calibration
+) -> Samples:
+    """These hops' spectra, with the bands that are mostly leakage or noise turned down."""
     keep = np.maximum(1 - (2 * leak[at] + 4 * known.noise[at]) / sound.bands[at], 0.1)
     power: Samples = sound.power[..., :BINS][at] * keep.astype(np.float32).take(_BAND_OF_BIN, 1)
     return power

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.frames import Frames, Mic
-from srr.hearing import Hearing, spectra, speech
+from srr.frontend import spectra
+from srr.frontend.vad import detector as speech
+from srr.hearing import Hearing
 from srr.simulation.room import Mishap, mix
 from tests.support.spoken import LAPELS, detection_error, hear
 

@@ -1,13 +1,13 @@
-"""Chooses one pitch for each voiced tick, from its candidates and those of its neighbours."""
+"""Chooses one pitch for each voiced hop, from its candidates and those of its neighbours."""
 
 import numpy as np
 
 from srr.frames import Bools, Floats
-from srr.hearing.cues import EVEN_ECHO
-from srr.hearing.ticks import Array
+from srr.frontend.hops import Array
+from srr.frontend.vad.features import EVEN_ECHO
 
 _HORIZON = 3
-"""Ticks."""
+"""Hops."""
 # In units of strength, for each octave:
 _JUMP_COST = 1.2
 _HIGHER_BONUS = 0.14
@@ -16,7 +16,7 @@ _UNUSUAL_COST = 0.5
 # Octaves:
 _USUAL_RANGE = 0.6
 _GLIDE, _JUMP = 0.1, 0.2
-"""From one tick to the next."""
+"""From one hop to the next."""
 # Strengths:
 _HALVED_COST = 0.35
 _WEAKEST, _RUN, _RUN_END = 0.22, 0.47, 0.55
@@ -27,7 +27,7 @@ _OVER_LEAK = 5.0
 
 
 def track(cues: Array) -> Floats:
-    """Hz or NaN, for both frames of one person's ticks. Seven at either end are not final."""
+    """Hz or NaN, for both frames of one person's hops. Seven at either end are not final."""
     pitch, strength = cues["pitch"].T.copy(), cues["strength"].T.copy()
     unusual = np.fmax(np.abs(pitch - cues["usual_pitch"]) - _USUAL_RANGE, 0)
     strength -= _UNUSUAL_COST * unusual + _HALVED_COST * _halved(pitch, strength)
@@ -46,7 +46,7 @@ def _halved(pitch: Floats, strength: Floats) -> Bools:
 
 
 def _in_frames(pitch: Floats) -> Floats:
-    """A tick's frames lie a quarter of a tick before and after its middle, along the contour."""
+    """A hop's frames lie a quarter of a hop before and after its middle, along the contour."""
     steps = np.zeros((2, len(pitch)))
     steps[0, 1:] = steps[1, :-1] = pitch[1:] - pitch[:-1]
     joined = np.abs(steps) < _JUMP
@@ -56,9 +56,9 @@ def _in_frames(pitch: Floats) -> Floats:
 
 
 def _best_paths(merit: Floats, pitch: Floats) -> Floats:
-    """The worth of the best path through each candidate. All are shaped (candidates, ticks).
+    """The worth of the best path through each candidate. All are shaped (candidates, hops).
 
-    This is Viterbi's search with a fixed horizon on either side, which all ticks can run at once.
+    This is Viterbi's search with a fixed horizon on either side, which all hops can run at once.
     """
     cost = np.minimum(_JUMP_COST * np.abs(pitch[:, None, 1:] - pitch[:, :-1]), 1)  # to, from
     past, future = merit.copy(), merit.copy()
@@ -70,7 +70,7 @@ def _best_paths(merit: Floats, pitch: Floats) -> Floats:
 
 
 def _in_a_run(pitch: Floats, strength: Floats) -> Bools:
-    """Voicing takes three ticks with no jump. A run's ends must also be clear, or on its line."""
+    """Voicing takes three hops with no jump. A run's ends must also be clear, or on its line."""
     step = np.abs(pitch[1:] - pitch[:-1])
     joined = (step < _JUMP) & (np.minimum(strength[1:], strength[:-1]) > _WEAKEST)
     strong = strength[2:] + strength[1:-1] + strength[:-2] > 3 * _RUN

@@ -1,6 +1,6 @@
-"""Decides from the cues around a tick whether the wearer is speaking in it.
+"""Decides from the cues around a hop whether the wearer is speaking in it.
 
-A tick can be speech only near one that has passed all three tests. There a small network weighs
+A hop can be speech only near one that has passed all three tests. There a small network weighs
 the cues of the last 620 ms and the next 140 ms. Its inputs and weights are whole numbers, so every
 sum is exact, in whatever order a BLAS adds it up for a block of whatever size.
 """
@@ -12,24 +12,24 @@ from importlib.resources import files
 import numpy as np
 
 from srr.frames import Bools, Samples
-from srr.hearing.cues import CUES, EVEN_ECHO
-from srr.hearing.ticks import Array, decibels, widen
+from srr.frontend.hops import Array, decibels, widen
+from srr.frontend.vad.features import EVEN_ECHO, FEATURES
 
 PAST, AHEAD = 32, 7
-"""The ticks of context on either side."""
+"""The hops of context on either side."""
 SPANS = np.array([1 - PAST, -18, -10, -6, -3, -1, 0, 1, 2, 4, 6, AHEAD + 1])
-"""The edges of the spans, around a tick, over which each feature is summed."""
+"""The edges of the spans, around a hop, over which each feature is summed."""
 FORMAT = 1
-NETWORK = files("srr.hearing") / "speech.npz"
+NETWORK = files("srr.frontend.vad") / "network.npz"
 
 _MERGED_BANDS = [0, 1, 2, 4, 6]
 _VOICED = 0.5
 _REACH = 20
-"""How many ticks an unvoiced ending may last."""
+"""How many hops an unvoiced ending may last."""
 
 
 def speech(cues: Array) -> Bools:
-    """For all but the first `PAST` and the last `AHEAD` of these ticks."""
+    """For all but the first `PAST` and the last `AHEAD` of these hops."""
     possible = near_voice(cues)
     if possible.any():
         possible[possible] = _run(_network(), inputs(cues, possible)) > 0
@@ -37,20 +37,20 @@ def speech(cues: Array) -> Bools:
 
 
 def silence(people: int) -> Array:
-    """The past of a meeting's first tick."""
-    cues = np.zeros((PAST, people), CUES)
+    """The past of a meeting's first hop."""
+    cues = np.zeros((PAST, people), FEATURES)
     cues["level"], cues["usual_pitch"] = -200, np.nan
     return cues
 
 
 def voiced(cues: Array) -> Bools:
-    """The ticks that have passed the cross-channel test, the voicing test and webrtcvad."""
+    """The hops that have passed the cross-channel test, the voicing test and webrtcvad."""
     passed: Bools = cues["vad"] & (cues["strength"][..., 0] > _VOICED)
     return passed
 
 
 def unmistakable(cues: Array) -> Bools:
-    """For each person, whether two of these ticks in a row hold a clear voice of their own."""
+    """For each person, whether two of these hops in a row hold a clear voice of their own."""
     level, pitch = cues["level"], cues["pitch"][..., 0]
     clear = cues["vad"] & (cues["strength"][..., 0] > 0.65) & (cues["over_leak"] > 9)
     clear &= (level > cues["voice"] - 18) & (cues["echoed"] < EVEN_ECHO / 2)
@@ -64,7 +64,7 @@ def near_voice(cues: Array) -> Bools:
 
 
 def inputs(cues: Array, wanted: Bools) -> Samples:
-    """A row for each wanted tick. `wanted` leaves out the context, as `speech` does."""
+    """A row for each wanted hop. `wanted` leaves out the context, as `speech` does."""
     running = _features(cues).cumsum(axis=0, dtype=np.int32)
     people = wanted.shape[1]
     rows = wanted.ravel().nonzero()[0][:, None] + (PAST - 1 + SPANS) * people
@@ -74,7 +74,7 @@ def inputs(cues: Array, wanted: Bools) -> Samples:
 
 
 def _features(cues: Array) -> Array:
-    """Whole numbers from 0 to 50 for each tick. None depends on the microphone's gain."""
+    """Whole numbers from 0 to 50 for each hop. None depends on the microphone's gain."""
     own = decibels(np.add.reduceat(cues["own"], _MERGED_BANDS, axis=2))
     own += 42 - cues["voice"][..., None]
     strength, pitch = cues["strength"][..., 0], cues["pitch"][..., 0]

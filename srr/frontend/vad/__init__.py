@@ -1,0 +1,1 @@
+"""Voice activity detection (VAD): whether the wearer of each microphone is speaking."""
