@@ -9,9 +9,11 @@ import typer
 
 from srr.errors import SrrError
 from streamer.cli import ami, analyse, devices, research, results, serve
+from streamer.cli.repeats import NoRepeats
 from streamer.signals import interrupt_on_signals
 
 app = typer.Typer(
+    cls=NoRepeats,
     help="Live social roles in meetings, from who speaks when and how.",
     no_args_is_help=True,
     add_completion=False,

@@ -6,8 +6,8 @@ keeps their name.
 
 import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,13 +40,15 @@ def read_file(path: Path, schema: type[msgspec.Struct]) -> dict[str, Any]:
     """The settings that a YAML file gives, each checked."""
     import yaml
 
+    from streamer.settings.loader import Loader
+
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise SettingsError(f"{path} is over {MAX_BYTES // 1024} KiB. Is it the settings file?")
     try:
-        _check_plain(content, path)
-        root = yaml.compose(content, yaml.SafeLoader)
+        _check_plain(yaml.parse(content, Loader), path)
+        root = yaml.compose(content, Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise SettingsError(
@@ -77,12 +79,12 @@ def _struct(schema: type[msgspec.Struct]) -> types.StructType:
     return kind
 
 
-def _check_plain(content: bytes, path: Path) -> None:
+def _check_plain(events: Iterable[yaml.Event], path: Path) -> None:
     """Refuse the deep nesting and aliases by which a small file could fill the memory."""
     import yaml
 
     depth = 0
-    for event in yaml.parse(content, yaml.SafeLoader):
+    for event in events:
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
@@ -128,9 +130,27 @@ def _section(typed: _Typed, kind: types.StructType, name: str) -> dict[str, Any]
             raise SettingsError(f"{item.where}: {_unknown(spelling, key, fields)}")
         if key in values:
             raise SettingsError(f"{item.where}: {key} is set twice. Keep one of them.")
+        item = item if _is_text(fields[key]) else _uncommented(item)
         if item.value is not None:
             values[key] = _value(item, fields[key], key)
     return values
+
+
+def _is_text(kind: types.Type) -> bool:
+    if isinstance(kind, types.UnionType):
+        return _is_text(kind.types[0])
+    if isinstance(kind, types.ListType):
+        return _is_text(kind.item_type)
+    return isinstance(kind, types.StrType)
+
+
+def _uncommented(typed: _Typed) -> _Typed:
+    """Only text holds a number sign, so `hop: 10 #20 is usual` ends in a comment."""
+    if isinstance(typed.value, str) and "#" in typed.value:
+        return replace(typed, value=re.split(r"(?:^| )#", typed.value)[0] or None)
+    if isinstance(typed.value, list) and not typed.is_section:
+        return replace(typed, value=[*map(_uncommented, typed.value)])  # type: ignore[arg-type]
+    return typed
 
 
 def _unknown(spelling: str, key: str, fields: Mapping[str, types.Type]) -> str:

@@ -54,6 +54,46 @@ def test_names_stay_text(load):
     assert load("names: [No, 007, 1:30, 'null']").names == ["No", "007", "1:30", "null"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "quoted"),
+    [
+        ("capture:\n  device: Headset #2", "capture:\n  device: 'Headset #2'"),
+        ("capture:\n  device:\n  - Set #1\n  - Set #2", "capture: {device: ['Set #1', 'Set #2']}"),
+        ("capture:\n  device: [Set #1, Set #2]", "capture: {device: ['Set #1', 'Set #2']}"),
+        ("title: Sprint #4 review  # every week", "title: 'Sprint #4 review'"),
+        ("title: Sprint # 4\r\nhop: 5", "title: 'Sprint # 4'\nhop: 5"),
+        ("title: Plans for #Q3 #draft", "title: 'Plans for #Q3'"),
+        ("title: #4 retro # weekly\nhop: 5", "title: '#4 retro'\nhop: 5"),
+        ("names: Seat #1, Seat #2\nchair: Seat #2", "names: 'Seat #1, Seat #2'\nchair: 'Seat #2'"),
+    ],
+)
+def test_a_number_sign_in_text_needs_no_quotes(load, typed, quoted):
+    assert load(typed) == load(quoted)
+    assert "#" in repr(load(typed))
+
+
+@pytest.mark.parametrize(
+    ("line", "comment"),
+    [
+        ("title: Sprint", "  # every week"),
+        ("title: Sprint", " # 4 of them so far"),
+        ("title: Sprint", " #weekly"),
+        ("title: Sprint", "  #4"),
+        ("title: Sprint\n", "  #4"),
+        ("title: 'Sprint'", " #4"),
+        ("names: [Ana, Ben]", " #2 people"),
+        ("hop: 10", " #20 is usual"),
+        ("hop:", " #20"),
+        ("page:", " #2"),
+        ("lobby: yes", " #1 reason"),
+        ("capture:\n  channels: 1, 2", " #3, and 4, are broken"),
+        ("capture:\n  channels:\n  - 1\n  - 2", " #3 is broken"),
+    ],
+)
+def test_a_comment_stays_a_comment(load, line, comment):
+    assert load(f"{line}{comment}\nwindow: 30") == load(f"{line}\nwindow: 30")
+
+
 def test_an_option_overrides_the_file_and_leaves_the_rest(load):
     loaded = load(CLEAN, hop=5, names="Li,Sam", window=None, server={"host": "::1", "port": None})
     assert (loaded.hop, loaded.window, loaded.names) == (5, 60, ["Li", "Sam"])
