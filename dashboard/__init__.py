@@ -22,5 +22,4 @@ def files() -> Mapping[str, tuple[bytes, str]]:
         for path in STATIC.rglob("*")
         if path.suffix in _MEDIA_TYPES
     }
-    found["/"] = found.pop("/index.html")
-    return found
+    return {path.removesuffix("index.html"): file for path, file in found.items()}

@@ -1,72 +1,113 @@
-"""Who may watch, and who may control."""
+"""Access control: the Host and Origin checks, and what each token permits."""
 
 import secrets
 import socket
+from collections.abc import Callable, Mapping
+from enum import Flag, auto
 from http import HTTPStatus
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from websockets.datastructures import Headers
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from streamer.server.query import Query, Rejected
 from streamer.settings.server import ServerSettings
 
 
-class Access:
-    """On loopback the local user needs no token. Anywhere else, everyone needs one."""
+class Permission(Flag):
+    WATCH = auto()
+    JOIN = auto()
+    """Send a microphone's audio, and see that person's own figures."""
+    CONTROL = auto()
 
-    def __init__(self, settings: ServerSettings, address: str) -> None:
+
+HOST = Permission.WATCH | Permission.JOIN | Permission.CONTROL
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class Access:
+    """The rules of one listening socket. With `needs_token` off, the local user may do anything."""
+
+    def __init__(
+        self,
+        settings: ServerSettings,
+        address: str,
+        tokens: Callable[[], Mapping[str, Permission]],
+        *,
+        needs_token: bool,
+        on_refused_origin: Callable[[str], None],
+    ) -> None:
+        self._tokens = tokens
+        self._needs_token = needs_token
+        self._on_refused_origin = on_refused_origin
         self._local = ip_address(address).is_loopback
         self._origins = {origin.lower().rstrip("/") for origin in settings.origins}
-        self._names = {"localhost", settings.host.lower(), *map(str.lower, settings.hostnames)}
+        self._names = {"localhost", *map(str.lower, [settings.address, *settings.hostnames])}
         if not self._local:
             machine = socket.gethostname().lower()
             self._names |= {machine, f"{machine.partition('.')[0]}.local"}
-        self.needs_token = not self._local or bool(
-            settings.hostnames or settings.watch_token or settings.control_token
-        )
-        self.watch_token = settings.watch_token or secrets.token_urlsafe(18)
-        self.control_token = settings.control_token or secrets.token_urlsafe(18)
 
-    def check_host(self, headers: Headers) -> None:
-        """A website can point a name of its own at this machine, but not an address."""
+    def knows_host(self, headers: Headers) -> bool:
+        """Guards against DNS rebinding: a website can point a name here, but not an address."""
         try:
             name = urlsplit(f"//{_header(headers, 'Host')}").hostname or ""
-            known = name in self._names or ip_address(name).is_loopback or not self._local
+            return name in self._names or ip_address(name).is_loopback or not self._local
         except ValueError:
-            known = False
-        if not known:
-            raise Rejected(
-                HTTPStatus.FORBIDDEN,
-                "This server is not known by that name. Use the link that srr printed, or add the "
-                "name to server.hostnames in the settings.",
-            )
+            return False
 
     def guest_origin(self, headers: Headers) -> str | None:
-        """The other website that is asking, if it is one that the settings let watch."""
+        """The other website that is asking, if the settings list it."""
         origin = _header(headers, "Origin").lower()
         return origin if origin in self._origins else None
 
-    def admit(self, headers: Headers, query: Query) -> bool:
-        """Let a request see the meeting, or raise. True if it may control the meeting too."""
-        guest = self.guest_origin(headers)
-        if not guest and _from_another_site(headers):
-            raise Rejected(
+    def admit(self, request: HTTPConnection, needed: Permission) -> Permission:
+        """All that the request may do. It is refused unless that includes `needed`."""
+        guest = self.guest_origin(request.headers)
+        if not guest and _from_another_site(request.headers):
+            self._on_refused_origin(_header(request.headers, "Origin"))
+            raise HTTPException(
                 HTTPStatus.FORBIDDEN,
                 "Another website may not listen, unless server.origins in the settings lists it.",
             )
-        if not self.needs_token:
-            return not guest
-        scheme, _, bearer = _header(headers, "Authorization").partition(" ")
-        token = query.text("token") or (bearer if scheme.lower() == "bearer" else "")
-        given = token.encode(errors="replace")
-        if secrets.compare_digest(given, self.control_token.encode()):
-            return True
-        if secrets.compare_digest(given, self.watch_token.encode()):
-            return False
-        raise Rejected(
-            HTTPStatus.UNAUTHORIZED, "This needs the token in the link that srr printed."
+        granted = self._granted_by_token(request)
+        if not self._needs_token:
+            granted |= Permission.WATCH if guest else HOST
+        if needed in granted:
+            return granted
+        if Permission.WATCH in granted:
+            raise HTTPException(HTTPStatus.FORBIDDEN, "This link lets you watch, and no more.")
+        raise HTTPException(
+            HTTPStatus.UNAUTHORIZED,
+            "This needs the token in the link that srr printed.",
+            {"WWW-Authenticate": "Bearer"},
         )
+
+    def _granted_by_token(self, request: HTTPConnection) -> Permission:
+        scheme, _, bearer = _header(request.headers, "Authorization").partition(" ")
+        given = request.query_params.get("token") or (bearer if scheme.lower() == "bearer" else "")
+        for token, permission in self._tokens().items():
+            if secrets.compare_digest(given.encode(errors="replace"), token.encode()):
+                return permission
+        return Permission(0)
+
+
+def requires(needed: Permission) -> Middleware:
+    """Middleware for a route. It leaves what was granted in the request's `auth`."""
+
+    def guard(app: ASGIApp) -> ASGIApp:
+        async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+            scope["auth"] = scope["app"].state.access.admit(HTTPConnection(scope), needed)
+            await app(scope, receive, send)
+
+        return guarded
+
+    return Middleware(guard)
 
 
 def _from_another_site(headers: Headers) -> bool:
@@ -79,4 +120,4 @@ def _from_another_site(headers: Headers) -> bool:
 
 def _header(headers: Headers, name: str) -> str:
     """A repeated header is joined, and then matches nothing."""
-    return ", ".join(headers.get_all(name))
+    return ", ".join(headers.getlist(name))

@@ -1,24 +1,26 @@
-"""Hands the meeting's messages to every websocket, each at its own pace."""
+"""Sends one meeting's messages to every websocket, each at its own pace, and takes commands."""
 
 import asyncio
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from http import HTTPStatus
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
-from websockets import CloseCode, ConnectionClosed
-from websockets.asyncio.server import ServerConnection
+from starlette import status
+from starlette.exceptions import HTTPException
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
 
 from srr.errors import SrrError
 from srr.events import End, Event, Levels
-from streamer.meeting.commands import Command, Refused
-from streamer.meeting.runner import Runner
+from streamer.meeting.commands import Command, Finish, Refused
+from streamer.meeting.hosted import HostedMeeting
 from streamer.server import limits
+from streamer.server.access import Permission
 from streamer.server.history import Cursor
-from streamer.server.messages import PROTOCOL, Error, Hello
-from streamer.server.query import Query
+from streamer.server.messages import PROTOCOL, Error, Hello, Outcome
 from streamer.settings import PageSettings
 
 _encode = msgspec.json.encode
@@ -27,126 +29,174 @@ _decode_command = msgspec.json.Decoder(Command).decode
 
 @dataclass(eq=False, slots=True)
 class _Client:
-    connection: ServerConnection
+    socket: WebSocket
     types: frozenset[str]
     can_control: bool
-    news: asyncio.Event = field(default_factory=asyncio.Event)
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
     levels: bytes | None = None
-    """Only the latest wait: a slow client skips the others."""
-    told_of_end: bool = False
+    """The latest that it has not been sent: a slow client skips the others."""
+    has_outcome: bool = False
 
     async def send(self, message: bytes) -> None:
-        await self.connection.send(message, text=True)
+        await self.socket.send_text(message.decode())
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            self.wake.clear()
+            await self.wake.wait()
 
 
 class Hub:
-    """It lives on the event loop. Nothing is queued for a client: each reads on in the record."""
+    """A meeting's subscribers. Nothing is queued for one: each reads on in the record.
 
-    def __init__(self, runner: Runner, page: PageSettings) -> None:
+    Make and use it on the event loop.
+    """
+
+    def __init__(self, meeting: HostedMeeting, page: PageSettings, *, room: bool = False) -> None:
+        self.meeting = meeting
         self.clients: set[_Client] = set()
-        self._runner = runner
-        self._meeting = runner.meeting
+        self.ended_by_host = False
+        self.outcome: Outcome | None = None
+        """As the host is told it."""
         self._page = page
-        self._speaking: list[str] = []
+        self._room = room
+        self._heard: set[str] = set()
         self._end: bytes | None = None
+        self._closed = False
+        call = asyncio.get_running_loop().call_soon_threadsafe
 
-    def announce(self, events: Sequence[Event]) -> None:
-        """These events are in the record now."""
+        def on_events(events: Sequence[Event]) -> None:
+            call(self._announce, events)
+
+        def on_levels(levels: Levels) -> None:
+            call(self._show, levels)
+
+        meeting.subscribe(on_events, on_levels)
+
+    def conclude(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self._wake_all()
+
+    def reported_folder(self) -> Path:
+        """The meeting's folder, once its report is there."""
+        folder = self.meeting.journal.path.parent
+        if not (self.outcome and self.outcome.report and (folder / "report.html").is_file()):
+            raise HTTPException(HTTPStatus.NOT_FOUND, "This meeting has no report.")
+        return folder
+
+    async def close(self) -> None:
+        """Let clients take the last messages, and a host's page the report; then close them."""
+        await wait_until(lambda: all(c.has_outcome for c in self.clients), limits.FAREWELL)
+        if self.outcome and self.outcome.report:
+            holding = {c for c in self.clients if c.can_control and "hold" in c.socket.query_params}
+            await wait_until(lambda: holding.isdisjoint(self.clients), limits.REPORT_SECONDS)
+        self._closed = True
+        self._wake_all()
+
+    async def serve(self, socket: WebSocket, types: frozenset[str], since: int | None) -> None:
+        """Serve one websocket until it closes."""
+        client = _Client(socket, types, Permission.CONTROL in socket.auth)
+        cursor = Cursor(self.meeting.journal, types, since)
+        self.clients.add(client)
+        try:
+            await socket.accept()
+            await client.send(self._hello(client, cursor))
+            async with asyncio.TaskGroup() as tasks:
+                sending = tasks.create_task(self._send_events(client, cursor))
+                await self._take_commands(client)
+                sending.cancel()
+        except* WebSocketDisconnect, WebSocketDisconnected, OSError, RuntimeError:
+            pass  # uvicorn raises RuntimeError for a send after it has closed the socket itself
+        finally:
+            self.clients.remove(client)
+
+    def _announce(self, events: Sequence[Event]) -> None:
         types = {event.__struct_config__.tag for event in events}
         if ended := isinstance(events[-1], End):
-            self._end, self._speaking = _encode(events[-1]), []
+            self._end = _encode(events[-1])
         for client in self.clients:
             if ended or not client.types.isdisjoint(types):
-                client.news.set()
+                client.wake.set()
 
-    def show(self, levels: Levels) -> None:
-        self._speaking = [person.participant for person in levels.people if person.speaking]
+    def _show(self, levels: Levels) -> None:
+        self._heard.update(_speaking(levels))
         message = _encode(levels)
         for client in self.clients:
             if "levels" in client.types:
                 client.levels = message
-                client.news.set()
+                client.wake.set()
 
-    async def flush(self, seconds: float) -> None:
-        """Give every client a moment to get the end."""
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline and not all(c.told_of_end for c in self.clients):
-            await asyncio.sleep(0.01)
+    def _wake_all(self) -> None:
+        for client in self.clients:
+            client.wake.set()
 
-    async def attend(self, connection: ServerConnection, query: Query, can_control: bool) -> None:
-        """Serve one websocket until it closes."""
-        client = _Client(connection, query.types(), can_control)
-        cursor = Cursor(self._meeting.journal, client.types, query.since())
-        self.clients.add(client)
-        try:
-            await client.send(self._hello(client, cursor))
-            async with asyncio.TaskGroup() as tasks:
-                sending = tasks.create_task(self._send_news(client, cursor))
-                await self._take_commands(client)
-                sending.cancel()
-        except* ConnectionClosed:
-            connection.transport.abort()
-        finally:
-            self.clients.remove(client)
-
-    async def _send_news(self, client: _Client, cursor: Cursor) -> None:
+    async def _send_events(self, client: _Client, cursor: Cursor) -> None:
         while True:
-            client.news.clear()
+            client.wake.clear()
             while cursor.behind:
                 for line in cursor.advance():
                     await client.send(line)
                 if cursor.behind:
                     await asyncio.sleep(0)  # let others have their turn
             if self._end:
-                await client.send(self._end)
-                client.told_of_end = True
-                return
+                break
             if levels := client.levels:
                 client.levels = None
                 await client.send(levels)
-            await client.news.wait()
+            await client.wake.wait()
+        await client.send(self._end)
+        await client.until(lambda: self.outcome)
+        assert self.outcome
+        await client.send(_encode(self.outcome if client.can_control else self.outcome.public()))
+        client.has_outcome = True
+        await client.until(lambda: self._closed)
+        await client.socket.close(status.WS_1001_GOING_AWAY)
 
     async def _take_commands(self, client: _Client) -> None:
-        allowance, last = float(limits.COMMAND_BURST), time.monotonic()
-        async for message in client.connection:
-            now = time.monotonic()
-            earned = (now - last) * limits.COMMANDS_A_SECOND
-            allowance, last = min(allowance + earned, limits.COMMAND_BURST) - 1, now
-            if allowance < 0:
+        rate = limits.RateLimit(limits.COMMANDS_A_SECOND, limits.COMMAND_BURST)
+        while (message := await client.socket.receive())["type"] == "websocket.receive":
+            data = message.get("bytes") or message.get("text", "").encode()
+            if len(data) > limits.MAX_COMMAND:
+                reason = f"Send at most {limits.MAX_COMMAND} bytes in a message."
+                return await client.socket.close(status.WS_1009_MESSAGE_TOO_BIG, reason)
+            if not rate.allows():
                 reason = f"Send at most {limits.COMMANDS_A_SECOND} messages a second."
-                with suppress(TimeoutError):  # its unread messages hide its answer from us
-                    async with asyncio.timeout(1):
-                        await client.connection.close(CloseCode.POLICY_VIOLATION, reason)
-                client.connection.transport.abort()
-                return
+                return await client.socket.close(status.WS_1008_POLICY_VIOLATION, reason)
             try:
-                await asyncio.wrap_future(self._runner.ask(_command(message, client)))
+                command = _command(data, client)
+                self.ended_by_host |= isinstance(command, Finish)
+                await asyncio.wrap_future(self.meeting.ask(command))
             except SrrError as refusal:
-                now = self._meeting.analyser.elapsed
-                await client.send(_encode(Error(t=now, message=str(refusal))))
+                await client.send(_encode(Error(t=self.meeting.elapsed, message=str(refusal))))
+        return None
 
     def _hello(self, client: _Client, cursor: Cursor) -> bytes:
-        meeting, source = self._meeting, self._runner.source
+        meeting = self.meeting
         header, state = meeting.header, meeting.state
+        levels = None if state.ended else meeting.levels
         hello = Hello(
-            t=meeting.analyser.elapsed,
+            t=meeting.elapsed,
             protocol=PROTOCOL,
             meeting=header.meeting,
             title=header.title,
             started=state.began or header.started,
             mode=header.mode,
             participants=state.participants,
-            speaking=self._speaking,
+            levels=levels,
+            speaking=_speaking(levels) if levels else [],
+            heard=sorted(self._heard),
             excluded=sorted(state.excluded),
             model=header.model,
             settings=header.settings,
             page=replace(self._page, wall_roles=state.wall_roles),
             state=state.phase,
             speed=state.speed,
-            duration=source.duration,
-            audible=source.audible,
-            keeps_audio=meeting.audio is not None,
+            duration=meeting.duration,
+            audible=meeting.audible,
+            keeps_audio=meeting.keeps_audio,
             can_control=client.can_control,
+            joining=False,
+            room=self._room,
             last_seq=meeting.journal.last_seq,
             history=[],
         )
@@ -156,7 +206,19 @@ class Hub:
         return _encode(replace(hello, history=[*map(msgspec.Raw, history)]))
 
 
-def _command(message: str | bytes, client: _Client) -> Command:
+async def wait_until(condition: Callable[[], bool], seconds: float) -> None:
+    """Wait for a condition, but for no longer than this."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            while not condition():
+                await asyncio.sleep(0.01)
+
+
+def _speaking(levels: Levels) -> list[str]:
+    return [person.participant for person in levels.people if person.speaking]
+
+
+def _command(message: bytes, client: _Client) -> Command:
     if not client.can_control:
         raise Refused("This link lets you watch. Only the host's link controls the meeting.")
     try:

@@ -9,48 +9,38 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from srr.errors import SettingsError
-from streamer.server.access import Access
 from streamer.server.limits import MAX_CONNECTIONS, SEND_BUFFER
-from streamer.settings.server import DEFAULT_PORT, ServerSettings
+from streamer.settings.server import ServerSettings
 
 
 class Listener:
-    """It is made before the meeting's folder, so that a busy port leaves nothing behind."""
+    """A listening socket. With no `port` it takes `default_port`, or a free one if that is busy."""
 
-    def __init__(self, settings: ServerSettings) -> None:
-        self.tls = _tls(settings)
-        self.socket = _listen(settings)
-        address, self._port = self.socket.getsockname()[:2]
-        self.access = Access(settings, address)
-        self._own_name = self._shared_name = settings.host
-        if ip_address(address).is_unspecified:
-            self._own_name = "::1" if ":" in address else "127.0.0.1"
-            self._shared_name = socket.gethostname()
-        if settings.hostnames:
-            self._shared_name = settings.hostnames[0]
-            if self.tls:  # the certificate is for that name
-                self._own_name = self._shared_name
+    def __init__(
+        self, host: str, port: int | None, default_port: int, tls: ssl.SSLContext | None = None
+    ) -> None:
+        self.tls = tls
+        self.socket = _listen(host, port, default_port)
+        self.address: str = self.socket.getsockname()[0]
+        self.port: int = self.socket.getsockname()[1]
+        self.own_name = self.shared_name = host
+        """The names by which this machine, and others, reach it."""
+        if ip_address(self.address).is_unspecified:
+            self.own_name = "::1" if ":" in self.address else "127.0.0.1"
+            self.shared_name = socket.gethostname()
         _allow_open_files(MAX_CONNECTIONS + 500)
 
-    @property
-    def host_link(self) -> str:
-        return self._link(self._own_name, self.access.control_token)
-
-    @property
-    def watch_link(self) -> str:
-        return self._link(self._shared_name, self.access.watch_token)
+    def link(self, name: str, path: str, token: str | None) -> str:
+        name = f"[{name}]" if ":" in name else name
+        query = f"?token={token}" if token else ""
+        return f"{'https' if self.tls else 'http'}://{name}:{self.port}{path}{query}"
 
     def close(self) -> None:
         self.socket.close()
 
-    def _link(self, name: str, token: str) -> str:
-        name = f"[{name}]" if ":" in name else name
-        query = f"?token={token}" if self.access.needs_token else ""
-        return f"{'https' if self.tls else 'http'}://{name}:{self._port}/{query}"
 
-
-def _listen(settings: ServerSettings) -> socket.socket:
-    host, port = settings.host, DEFAULT_PORT if settings.port is None else settings.port
+def _listen(host: str, chosen: int | None, default_port: int) -> socket.socket:
+    port = default_port if chosen is None else chosen
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         if not host:  # the system would take it for every address
@@ -59,7 +49,7 @@ def _listen(settings: ServerSettings) -> socket.socket:
             listening = socket.create_server((host, port), family=family)
         except OSError as error:
             # Windows answers EACCES for a port that it has reserved.
-            if settings.port is not None or error.errno not in (errno.EADDRINUSE, errno.EACCES):
+            if chosen is not None or error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 raise
             listening = socket.create_server((host, 0), family=family)
     except (OSError, TypeError) as error:
@@ -73,13 +63,15 @@ def _listen(settings: ServerSettings) -> socket.socket:
             f"{host!r} is not an address of this machine. Give --host 127.0.0.1 for this machine "
             "alone, or 0.0.0.0 for its networks."
         ) from None
+    listening.listen(MAX_CONNECTIONS)
     listening.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
     # asyncio leaves Nagle's delay on for a socket that it did not make. Connections inherit both.
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listening
 
 
-def _tls(settings: ServerSettings) -> ssl.SSLContext | None:
+def given_tls(settings: ServerSettings) -> ssl.SSLContext | None:
+    """TLS with the certificate that the settings name, if they name one."""
     if not settings.certificate:
         return None
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

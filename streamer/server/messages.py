@@ -24,6 +24,17 @@ from streamer.record.state import Phase
 from streamer.settings import PageSettings
 
 PROTOCOL = 1
+OPTIONAL_TYPES = ("levels", "reference", "turn", "roles", "notice")
+"""The messages that a client chooses among with `?types=`."""
+ALWAYS_SENT = ("hello", "end", "outcome", "error")
+
+Reason = Literal["host", "signal", "input", "failure"]
+REASONS: dict[Reason, str] = {
+    "host": "The host ended the meeting.",
+    "signal": "srr was stopped on the host's computer.",
+    "input": "The meeting ended because its input did.",
+    "failure": "The meeting ended because something went wrong.",
+}
 
 
 class Hello(Message, kw_only=True):
@@ -35,7 +46,10 @@ class Hello(Message, kw_only=True):
     started: datetime
     mode: Mode
     participants: list[Participant]
+    levels: Levels | None
     speaking: list[str]
+    heard: list[str]
+    """Everyone whom the meters have shown speaking."""
     excluded: list[str]
     model: ModelInfo | None
     settings: AnalysisSettings
@@ -46,8 +60,25 @@ class Hello(Message, kw_only=True):
     audible: bool
     keeps_audio: bool
     can_control: bool
+    joining: bool
+    """Whether microphones can join over the network."""
+    room: bool
+    """Whether the server is `srr room`, which has a home page."""
     last_seq: int
     history: list[Reference | Turn | Roles | Notice]
+
+
+class Outcome(Message, kw_only=True):
+    """The last message: why the meeting ended, and whether its report was written."""
+
+    reason: Reason
+    message: str
+    report: bool
+    folder: str | None
+
+    def public(self) -> Outcome:
+        """Without the folder and the details of a failure, which are for the host."""
+        return msgspec.structs.replace(self, message=REASONS[self.reason], folder=None)
 
 
 class Error(Message, kw_only=True):
@@ -69,7 +100,7 @@ class Health(msgspec.Struct, kw_only=True):
     last_seq: int
 
 
-Outgoing = Hello | Levels | Reference | Turn | Roles | Notice | End | Error
+Outgoing = Hello | Levels | Reference | Turn | Roles | Notice | End | Outcome | Error
 
 
 @cache

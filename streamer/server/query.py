@@ -1,49 +1,46 @@
-"""A request's path and query, checked."""
+"""Reads and checks a request's query and JSON body, and writes JSON responses."""
 
-from dataclasses import dataclass
 from http import HTTPStatus
-from urllib.parse import parse_qs
 
-TYPES = ("levels", "reference", "turn", "roles", "notice")
-"""Those that a client can do without."""
-ALWAYS = ("hello", "end", "error")
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
 
-
-class Rejected(Exception):
-    """A request gets this status and explanation instead of an answer."""
-
-    def __init__(self, status: HTTPStatus, reason: str) -> None:
-        super().__init__(reason)
-        self.status = status
+from streamer.server.messages import ALWAYS_SENT, OPTIONAL_TYPES
 
 
-@dataclass(frozen=True, slots=True)
-class Query:
-    path: str
-    values: dict[str, list[str]]
+def number(
+    request: HTTPConnection, name: str, low: float, high: float, default: float | None = None
+) -> float:
+    """A query parameter within a range. With no default, it is required."""
+    try:
+        if low <= (value := float(request.query_params.get(name) or str(default))) <= high:
+            return value
+    except ValueError:
+        pass
+    raise HTTPException(HTTPStatus.BAD_REQUEST, f"{name} must be a number from {low} to {high}.")
 
-    @classmethod
-    def of(cls, target: str) -> Query:
-        path, _, query = target.partition("?")
-        return cls(path, parse_qs(query))
 
-    def text(self, name: str) -> str | None:
-        return self.values.get(name, [None])[-1]
+def since(request: HTTPConnection) -> int | None:
+    return int(number(request, "since", -1, 10**15)) if request.query_params.get("since") else None
 
-    def number(self, name: str, low: float, high: float, default: float) -> float:
-        try:
-            if low <= (number := float(self.text(name) or default)) <= high:
-                return number
-        except ValueError:
-            pass
-        raise Rejected(HTTPStatus.BAD_REQUEST, f"{name} must be a number from {low} to {high}.")
 
-    def since(self) -> int | None:
-        return int(self.number("since", -1, 10**15, 0)) if "since" in self.values else None
+def types(request: HTTPConnection) -> frozenset[str]:
+    listed = " ".join(request.query_params.getlist("types")).strip()
+    asked = frozenset(listed.lower().replace(",", " ").split() if listed else OPTIONAL_TYPES)
+    if not asked.issubset(OPTIONAL_TYPES + ALWAYS_SENT):
+        message = f"types must be among {', '.join(OPTIONAL_TYPES)}."
+        raise HTTPException(HTTPStatus.BAD_REQUEST, message)
+    return asked.difference(ALWAYS_SENT)
 
-    def types(self) -> frozenset[str]:
-        listed = ",".join(self.values.get("types", TYPES))
-        types = frozenset(listed.lower().replace(",", " ").split())
-        if not types.issubset(TYPES + ALWAYS):
-            raise Rejected(HTTPStatus.BAD_REQUEST, f"types must be among {', '.join(TYPES)}.")
-        return types.difference(ALWAYS)
+
+async def body[T](request: Request, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(await request.body() or b"{}", type=shape)
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise HTTPException(HTTPStatus.BAD_REQUEST, f"The request is wrong: {error}.") from None
+
+
+def json_response(content: object) -> Response:
+    return Response(msgspec.json.encode(content), media_type="application/json")

@@ -11,8 +11,8 @@ DEFAULT_PORT = 8765
 class ServerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Where the page and the websocket are served, and to whom."""
 
-    host: str = "127.0.0.1"
-    """Any address but loopback needs tokens."""
+    host: str | None = None
+    """By default 127.0.0.1. Any address but loopback needs tokens."""
     port: Annotated[int, Meta(ge=0, le=65535)] | None = None
     """By default 8765, or a free port if that is busy. 0 takes any free port."""
     browser: bool = True
@@ -28,6 +28,10 @@ class ServerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     """A PEM file with the certificate chain, for TLS."""
     key: str | None = None
     """A PEM file with the private key, unless the certificate's file holds it."""
+
+    @property
+    def address(self) -> str:
+        return "127.0.0.1" if self.host is None else self.host
 
     def __post_init__(self) -> None:
         for token in (self.watch_token, self.control_token):
