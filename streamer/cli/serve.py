@@ -39,7 +39,8 @@ def demo(
 ) -> None:
     """Play a simulated meeting, with no download or microphone."""
     settings = options.settings_from(**locals())
-    from streamer.server.session import Plan, serve_meeting
+    from streamer.hosting.session import Plan
+    from streamer.hosting.single import serve_meeting
     from streamer.sources.demo import DemoSource
 
     serve_meeting(Plan(out=out, speed=speed), DemoSource(), settings)
@@ -87,8 +88,9 @@ def live(
         )
     if pipe and device:
         raise SettingsError("Both a pipe and --device are given. Choose one of them.")
+    from streamer.hosting.session import Plan
+    from streamer.hosting.single import serve_meeting
     from streamer.meeting.resuming import as_before
-    from streamer.server.session import Plan, serve_meeting
 
     plan = Plan(out=out, resume=resume, linger=False)
     if resume:
@@ -131,7 +133,8 @@ def replay(
 ) -> None:
     """Play a recording as a paced stream, and go on serving when it ends."""
     settings = options.settings_from(**locals())
-    from streamer.server.session import Plan, serve_meeting
+    from streamer.hosting.session import Plan
+    from streamer.hosting.single import serve_meeting
     from streamer.sources.opening import open_source
 
     serve_meeting(Plan(out=out, speed=speed), open_source(sources, settings, yes=yes), settings)

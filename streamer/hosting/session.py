@@ -1,10 +1,8 @@
-"""A served meeting from start to finish: its folder, its thread, its server and the signals."""
+"""A hosted meeting from start to finish: its folder, its thread, its report and its outcome."""
 
 import asyncio
-import signal
-import sys
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,20 +11,19 @@ from msgspec.structs import replace
 
 from srr.errors import SettingsError
 from srr.events import Event, Levels
+from streamer.hosting import terminal
 from streamer.meeting.commands import MAX_SPEED, MIN_SPEED, Finish
-from streamer.meeting.meeting import Meeting
 from streamer.meeting.opening import new_meeting
 from streamer.meeting.resuming import resumed_meeting
 from streamer.meeting.runner import Runner
 from streamer.meeting.write_up import write_up
 from streamer.record.folder import check_free
 from streamer.record.reading import read_record
-from streamer.server import terminal
 from streamer.server.hub import Hub
-from streamer.server.listener import Listener
-from streamer.server.server import serving
+from streamer.server.messages import REASONS, Outcome, Reason
 from streamer.settings import Settings
 from streamer.sources.source import Source
+from streamer.text import printable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,15 +45,69 @@ class Plan:
             check_free(self.out)
 
 
-def serve_meeting(plan: Plan, source: Source, settings: Settings) -> None:
-    """Run the meeting until it is over or a signal comes, and close the source."""
-    with closing(source), closing(Listener(settings.server)) as listener:
-        asyncio.run(_run(source, settings, plan, listener))
+class Session:
+    """A meeting and the hub that shows it. Make and use it on the event loop."""
+
+    def __init__(self, runner: Runner, hub: Hub, *, temporary: bool, resumed: bool) -> None:
+        self.hub = hub
+        self.folder = runner.journal.path.parent
+        self._runner = runner
+        self._temporary = temporary
+        self._resumed = resumed
+        self._loop = asyncio.get_running_loop()
+        runner.subscribe(self._on_events, self._on_levels)
+
+    def introduce(self) -> None:
+        """Tell the terminal of the meeting, and of any warnings from opening it."""
+        terminal.say_meeting(self._runner, self._runner.meeting.left_out, temporary=self._temporary)
+        if not self._resumed:
+            terminal.warn_of(read_record(self.folder).events(), [])
+
+    async def run(self, stopping: asyncio.Event) -> Exception | None:
+        """Run the meeting to its end, and write its report. Returns how it failed, if it did.
+
+        A failure before anything was heard is raised, so that no folder is left.
+        """
+        stopped = asyncio.create_task(stopping.wait())
+        stopped.add_done_callback(lambda _: self._runner.ask(Finish()))
+        failure = await _failure_of(self._runner.run)
+        stopped.cancel()
+        reason: Reason = "signal" if stopping.is_set() else "input"
+        if failure or self.hub.ended_by_host:
+            reason = "failure" if failure else "host"
+        if failure and not self._runner.elapsed:
+            self._conclude(reason, [failure], report=False)
+            raise failure
+        unwritten = None if self._temporary else await _failure_of(self._write_report)
+        self._conclude(reason, [failure, unwritten], report=not (self._temporary or unwritten))
+        return unwritten or failure
+
+    def _conclude(self, reason: Reason, failures: list[Exception | None], *, report: bool) -> None:
+        outcome = Outcome(
+            t=self._runner.elapsed,
+            reason=reason,
+            message=" ".join([REASONS[reason], *map(str, filter(None, failures))]),
+            report=report,
+            folder=None if self._temporary else printable(str(self.folder.resolve())),
+        )
+        self.hub.conclude(outcome)
+
+    def _write_report(self) -> None:
+        terminal.say(f"Report: {write_up(self._runner.journal)}")
+
+    def _on_events(self, events: Sequence[Event]) -> None:
+        self._loop.call_soon_threadsafe(self.hub.announce, events)
+        terminal.warn_of(events, self._runner.state.participants)
+
+    def _on_levels(self, levels: Levels) -> None:
+        self._loop.call_soon_threadsafe(self.hub.show, levels)
 
 
-async def _run(source: Source, settings: Settings, plan: Plan, listener: Listener) -> None:
-    stopping = asyncio.Event()
-    _on_signals(stopping.set)
+@contextmanager
+def open_session(
+    plan: Plan, source: Source, settings: Settings, *, room: bool = False
+) -> Iterator[Session]:
+    """A new or resumed meeting. A replay with no `--out` has a temporary folder."""
     temporary = source.mode != "live" and not plan.out
     with ExitStack() as stack:
         out = plan.out
@@ -68,64 +119,16 @@ async def _run(source: Source, settings: Settings, plan: Plan, listener: Listene
             if plan.resume
             else new_meeting(source, settings, out)
         )
-        meeting.state.speed = None if meeting.live else plan.speed
+        meeting.state.speed = None if source.mode == "live" else plan.speed
         runner = Runner(meeting, source, resumed=bool(plan.resume))
-        hub = Hub(runner, settings.page)
-        _connect(runner, hub)
-        async with serving(listener, runner, hub):
-            terminal.welcome(listener, meeting, temporary=temporary)
-            if not plan.resume:  # of what was recorded on opening
-                terminal.warn_of(read_record(meeting.folder).events(), [])
-            if settings.server.browser:
-                terminal.open_browser(listener.host_link)
-            stopped = asyncio.create_task(stopping.wait())
-            stopped.add_done_callback(lambda _: runner.ask(Finish()))
-            failure = await _in_thread(runner.run)
-            if failure and not meeting.position:
-                raise failure
-            if not temporary:
-                failure = await _in_thread(_report, meeting, stopping.is_set()) or failure
-            if plan.linger and not failure and not stopping.is_set():
-                terminal.say("The meeting is over. The page stays up until Ctrl-C.")
-                await stopped
-    if failure:  # out here, so that what was recorded stays
-        raise failure
+        hub = Hub(runner, settings.page, room=room)
+        yield Session(runner, hub, temporary=temporary, resumed=bool(plan.resume))
 
 
-def _connect(runner: Runner, hub: Hub) -> None:
-    """The meeting's thread only hands over: everything else happens on the event loop."""
-    loop, meeting = asyncio.get_running_loop(), runner.meeting
-
-    def recorded(events: Sequence[Event]) -> None:
-        loop.call_soon_threadsafe(hub.announce, events)
-        terminal.warn_of(events, meeting.state.participants)
-
-    def metered(levels: Levels) -> None:
-        loop.call_soon_threadsafe(hub.show, levels)
-
-    runner.subscribe(recorded, metered)
-
-
-def _report(meeting: Meeting, hurried: bool) -> None:
-    terminal.say(f"Report: {write_up(meeting.journal, hurried=hurried)}")
-
-
-async def _in_thread(work: Callable[..., None], *arguments: object) -> Exception | None:
+async def _failure_of(work: Callable[[], None]) -> Exception | None:
     """Do the work off the event loop, and return how it failed, if it did."""
     try:
-        await asyncio.to_thread(work, *arguments)
+        await asyncio.to_thread(work)
     except Exception as failure:
         return failure
     return None
-
-
-def _on_signals(stop: Callable[[], None]) -> None:
-    loop = asyncio.get_running_loop()
-    if sys.platform == "win32":  # its event loop takes no signal handlers, but wakes for signals
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK):
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
-    else:
-        loop.add_signal_handler(signal.SIGINT, stop)
-        loop.add_signal_handler(signal.SIGTERM, stop)
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
-            loop.add_signal_handler(signal.SIGHUP, stop)

@@ -1,18 +1,20 @@
 """What the host reads in the terminal."""
 
 import os
+import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Thread
 from typing import TextIO
 
 from srr.events import Event, Notice, Participant
-from streamer.meeting.meeting import Meeting
-from streamer.server.listener import Listener
+from streamer.meeting.hosted import HostedMeeting
+from streamer.server.server import Server
 from streamer.text import printable
 
+_MOST_HINTS = 5
 _printer = ThreadPoolExecutor(1)
 """A terminal may be held, by Ctrl-S or a click in it, or be gone. The meeting must not wait."""
 
@@ -23,25 +25,47 @@ def say(line: str, stream: TextIO | None = None) -> None:
     _printer.submit(print, shown, file=stream, flush=True)
 
 
-def welcome(listener: Listener, meeting: Meeting, *, temporary: bool) -> None:
-    lines = [f"Page:   {listener.host_link}"]
-    if listener.access.needs_token:
+def say_links(server: Server, page: str = "/") -> None:
+    lines = [f"Page:   {server.host_link(page)}"]
+    if server.needs_token:
         lines[0] += "  (with the controls: keep it to yourself)"
-        lines.append(f"Watch:  {listener.watch_link}  (to share)")
-        if not listener.tls:
+        lines.append(f"Watch:  {server.watch_link()}  (to share)")
+        if not server.listener.tls:
             lines.append("        Not encrypted. On a network that you do not trust, set up TLS.")
-    lines.append(f"Folder: {meeting.folder}")
+    say("\n".join(lines))
+
+
+def say_meeting(meeting: HostedMeeting, left_out_ids: Container[str], *, temporary: bool) -> None:
+    state = meeting.state
+    lines = [f"Folder: {meeting.journal.path.parent}"]
     if temporary:
         lines.append("        It is temporary, and goes when srr stops. --out DIR keeps one.")
-    if meeting.audio:
+    if meeting.keeps_audio:
         lines.append("        Audio is being kept there.")
-    if left_out := [p.name for p in meeting.state.participants if p.id in meeting.left_out]:
+    if left_out := [person.name for person in state.participants if person.id in left_out_ids]:
         lines.append(f"Left out: {', '.join(left_out)}")
-    if meeting.state.lobby:
+    if state.lobby:
         lines.append("Sound check: nothing counts until you press Start on the page.")
-    elif meeting.state.paused:
+    elif state.paused:
         lines.append("The meeting is still paused. Press Resume on the page.")
-    say("\n".join([*lines, "Ctrl-C ends the meeting."]))
+    say("\n".join(lines))
+
+
+def origin_hint() -> Callable[[str], None]:
+    """Says which setting would admit a refused website: once for each of the first few."""
+    told: set[str] = set()
+
+    def hint(origin: str) -> None:
+        if origin not in told and len(told) < _MOST_HINTS:
+            told.add(origin)
+            if re.fullmatch(r"https?://[\w.:\[\]-]{1,200}", origin, re.ASCII):
+                remedy = f"If you trust it, add {origin} to server.origins in the settings."
+                say(f"A page from {origin} was refused. {remedy}", sys.stderr)
+            else:
+                remedy = "To admit yours, serve it over HTTP and list it in server.origins."
+                say(f"A page from a file or another website was refused. {remedy}", sys.stderr)
+
+    return hint
 
 
 def warn_of(events: Iterable[Event], people: Sequence[Participant]) -> None:

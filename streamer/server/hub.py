@@ -17,6 +17,7 @@ from srr.errors import SrrError
 from srr.events import End, Event, Levels
 from streamer.meeting.commands import Command, Finish, Refused
 from streamer.meeting.hosted import HostedMeeting
+from streamer.record.folder import REPORT
 from streamer.server import limits
 from streamer.server.access import Permission
 from streamer.server.history import Cursor
@@ -38,7 +39,10 @@ class _Client:
     has_outcome: bool = False
 
     async def send(self, message: bytes) -> None:
-        await self.socket.send_text(message.decode())
+        try:
+            await self.socket.send_text(message.decode())
+        except RuntimeError:  # the socket is closing already
+            raise WebSocketDisconnect from None
 
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
@@ -63,15 +67,6 @@ class Hub:
         self._heard: set[str] = set()
         self._end: bytes | None = None
         self._closed = False
-        call = asyncio.get_running_loop().call_soon_threadsafe
-
-        def on_events(events: Sequence[Event]) -> None:
-            call(self._announce, events)
-
-        def on_levels(levels: Levels) -> None:
-            call(self._show, levels)
-
-        meeting.subscribe(on_events, on_levels)
 
     def conclude(self, outcome: Outcome) -> None:
         self.outcome = outcome
@@ -80,7 +75,7 @@ class Hub:
     def reported_folder(self) -> Path:
         """The meeting's folder, once its report is there."""
         folder = self.meeting.journal.path.parent
-        if not (self.outcome and self.outcome.report and (folder / "report.html").is_file()):
+        if not (self.outcome and self.outcome.report and (folder / REPORT).is_file()):
             raise HTTPException(HTTPStatus.NOT_FOUND, "This meeting has no report.")
         return folder
 
@@ -105,12 +100,13 @@ class Hub:
                 sending = tasks.create_task(self._send_events(client, cursor))
                 await self._take_commands(client)
                 sending.cancel()
-        except* WebSocketDisconnect, WebSocketDisconnected, OSError, RuntimeError:
-            pass  # uvicorn raises RuntimeError for a send after it has closed the socket itself
+        except* WebSocketDisconnect, WebSocketDisconnected, OSError:
+            pass
         finally:
             self.clients.remove(client)
 
-    def _announce(self, events: Sequence[Event]) -> None:
+    def announce(self, events: Sequence[Event]) -> None:
+        """These events are in the record now."""
         types = {event.__struct_config__.tag for event in events}
         if ended := isinstance(events[-1], End):
             self._end = _encode(events[-1])
@@ -118,7 +114,7 @@ class Hub:
             if ended or not client.types.isdisjoint(types):
                 client.wake.set()
 
-    def _show(self, levels: Levels) -> None:
+    def show(self, levels: Levels) -> None:
         self._heard.update(_speaking(levels))
         message = _encode(levels)
         for client in self.clients:

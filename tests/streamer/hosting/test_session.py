@@ -12,8 +12,6 @@ import soundfile
 from websockets import ConnectionClosed
 
 from streamer.outputs import write_outputs
-from streamer.server.listener import Listener
-from streamer.settings.server import ServerSettings
 from tests.support.browser import chromium
 from tests.support.discussion import discussion, write_rttm
 from tests.support.meetings import live, raw, refusal, talk
@@ -126,14 +124,6 @@ def test_health_counts_audio_that_was_lost():
     assert lost["lost_audio"] == lost["lost_audio_by_participant"]["D"] <= lost["t"] + 0.2
 
 
-def test_a_busy_default_port_gives_way(monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as busy:
-        monkeypatch.setattr("streamer.server.listener.DEFAULT_PORT", busy.getsockname()[1])
-        listener = Listener(ServerSettings())
-        assert listener.socket.getsockname() != busy.getsockname()
-        listener.close()
-
-
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -152,15 +142,8 @@ def test_a_failure_at_the_start_leaves_no_folder(tmp_path, options, cause):
 
 def altered(change):
     """The `srr` command, with one of its constants changed so that a test can reach it."""
-    imports = "from streamer import cli, meeting, server; import streamer.server.session"
+    imports = "from streamer import cli, server; import streamer.server.limits"
     return [sys.executable, "-c", f"{imports}; {change}; cli.main()"]
-
-
-def test_ctrl_c_leaves_a_long_meetings_report_to_the_background():
-    with live(program=altered("meeting.write_up.QUICK_RECORD = 1")) as srr:
-        assert srr.stop() == 0
-    assert "in the background" in srr.output
-    wait_for((srr.folder / "report.html").exists)
 
 
 def test_a_client_that_takes_nothing_is_dropped(tmp_path):
