@@ -64,7 +64,6 @@ class Hub:
         """As the host is told it."""
         self._page = page
         self._room = room
-        self._heard: set[str] = set()
         self._end: bytes | None = None
         self._closed = False
 
@@ -115,7 +114,6 @@ class Hub:
                 client.wake.set()
 
     def show(self, levels: Levels) -> None:
-        self._heard.update(_speaking(levels))
         message = _encode(levels)
         for client in self.clients:
             if "levels" in client.types:
@@ -179,8 +177,7 @@ class Hub:
             mode=header.mode,
             participants=state.participants,
             levels=levels,
-            speaking=_speaking(levels) if levels else [],
-            heard=sorted(self._heard),
+            speaking=[p.participant for p in levels.people if p.speaking] if levels else [],
             excluded=sorted(state.excluded),
             model=header.model,
             settings=header.settings,
@@ -208,10 +205,6 @@ async def wait_until(condition: Callable[[], bool], seconds: float) -> None:
         async with asyncio.timeout(seconds):
             while not condition():
                 await asyncio.sleep(0.01)
-
-
-def _speaking(levels: Levels) -> list[str]:
-    return [person.participant for person in levels.people if person.speaking]
 
 
 def _command(message: bytes, client: _Client) -> Command:

@@ -14,6 +14,7 @@ from srr.events import (
     ModelInfo,
     Notice,
     Participant,
+    Prompt,
     Reference,
     Roles,
     Turn,
@@ -24,7 +25,7 @@ from streamer.record.state import Phase
 from streamer.settings import PageSettings
 
 PROTOCOL = 1
-OPTIONAL_TYPES = ("levels", "reference", "turn", "roles", "notice")
+OPTIONAL_TYPES = ("levels", "reference", "turn", "roles", "notice", "prompt")
 """The messages that a client chooses among with `?types=`."""
 ALWAYS_SENT = ("hello", "end", "outcome", "error")
 
@@ -48,8 +49,6 @@ class Hello(Message, kw_only=True):
     participants: list[Participant]
     levels: Levels | None
     speaking: list[str]
-    heard: list[str]
-    """Everyone whom the meters have shown speaking."""
     excluded: list[str]
     model: ModelInfo | None
     settings: AnalysisSettings
@@ -65,7 +64,7 @@ class Hello(Message, kw_only=True):
     room: bool
     """Whether the server is `srr room`, which has a home page."""
     last_seq: int
-    history: list[Reference | Turn | Roles | Notice]
+    history: list[Reference | Turn | Roles | Notice | Prompt]
 
 
 class Outcome(Message, kw_only=True):
@@ -100,7 +99,7 @@ class Health(msgspec.Struct, kw_only=True):
     last_seq: int
 
 
-Outgoing = Hello | Levels | Reference | Turn | Roles | Notice | End | Outcome | Error
+Outgoing = Hello | Levels | Reference | Turn | Roles | Notice | Prompt | End | Outcome | Error
 
 
 @cache
