@@ -4,8 +4,10 @@ type    meeting channel start duration word subtype speaker confidence look-ahea
 SPEAKER ES2002d 1       2.520 0.700    <NA> <NA>    B       <NA>       <NA>
 """
 
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from srr.corpus.text import NUMBER, natural, read_lines, seconds, within_limit
@@ -23,6 +25,7 @@ _OTHER_TYPES = frozenset(
 _BLANKS = frozenset(
     ("-", "--", "_", ".", "?", "*", "NA", "na", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan")
 )
+_ENDLESS = 300  # seconds: no meeting's usual stretch of unbroken speech is this long
 _Words = tuple[str, ...]
 
 
@@ -90,11 +93,18 @@ def _timeline(segments: list[_Segment], path: Path) -> Timeline:
     speech = [Span(speakers[rest], start, round(start + n, 6)) for start, n, rest in segments]
     if all(duration >= start for start, duration, _ in segments):
         as_ends = [Span(speakers[rest], start, end) for start, end, rest in segments]
-        if _self_overlaps(speech) > _self_overlaps(as_ends) + 1:
+        talks_over_self = _self_overlaps(speech) > _self_overlaps(as_ends) + 1
+        if talks_over_self or _overlap(as_ends) < (_overlap(speech) - 1) / 4:
             raise InputError(
-                f"{path} seems to give end times in place of durations: as durations, they have "
-                f"people talking over themselves. Subtract each start from its end. {_LAYOUT}"
+                f"{path} seems to give end times in place of durations: as durations, they pile "
+                f"speech on speech. Subtract each start from its end. {_LAYOUT}"
             )
+    usual = median(segment.duration for segment in segments)
+    if usual >= _ENDLESS and max(span.end for span in speech) > 6 * _ENDLESS:
+        raise InputError(
+            f"{path} seems to be in milliseconds: as seconds, its usual line is {usual / 60:.0f} "
+            "minutes of unbroken speech. Divide its times by 1000."
+        )
     return timeline_of(speech)
 
 
@@ -146,10 +156,20 @@ def _self_overlaps(speech: Iterable[Span]) -> int:
     return count
 
 
+def _overlap(speech: Iterable[Span]) -> float:
+    """The seconds of speech that fall on someone's earlier speech."""
+    total = until = 0.0
+    for _, start, end, _ in sorted(speech, key=lambda span: span.start):
+        total += max(min(end, until) - start, 0)
+        until = max(end, until)
+    return total
+
+
 def _is_title(fields: list[str]) -> bool:
-    """Words above the segments: they have neither an empty field nor a start and a duration."""
-    has_times = len(fields) > 4 and all(map(NUMBER.fullmatch, fields[3:5]))
-    return not has_times and "<NA>" not in "".join(fields).upper()
+    """Whether a line above the segments is only words, with no trace of being a broken segment."""
+    line = " ".join(fields)
+    numbers = re.findall(r"(?<![^\s,;])\d[\d:.]*(?![^\s,;])", line)
+    return not (line.startswith("SPEAKER") or "<NA>" in line.upper() or len(numbers) > 2)
 
 
 def timeline_of(speech: list[Span]) -> Timeline:

@@ -15,13 +15,14 @@ from srr.errors import InputError
 from srr.frames import Samples
 from srr.settings import MAX_HOURS, MAX_RATE, MIN_RATE
 from streamer.settings.capture import MAX_CHANNELS
-from streamer.sources.container import MAX_GAP, Container, Raw
+from streamer.sources.container import Container, Raw
 
 Pick = Callable[[Samples], Samples]
 """Chooses or mixes a track's channels. It comes before resampling, which then has less to do."""
 
 _PIECE = 1 << 17  # values converted at a time: enough to hide Python's cost, and fits a CPU cache
 _JITTER = 0.05  # seconds by which the times in a sound file may stray
+_PAGE = 2  # seconds of audio after damage by which an Ogg file has told its time again
 _WILD = 1e6  # times full scale: a float this large is damage
 
 
@@ -29,6 +30,8 @@ _WILD = 1e6  # times full scale: a float this large is damage
 class Damage:
     """What a decoder could not read so far. Times are seconds into the file."""
 
+    is_timed: bool
+    """False for bare MP3 or AAC: the length of damage is unknown, and what follows is shifted."""
     places: int = 0
     first: float = 0.0
     seconds: float = 0.0
@@ -44,49 +47,64 @@ class Decoder:
         self._name, self._track = name, track
         self._is_pipe = not file.seekable()
         self.channels = check_track(self._container, track)
-        self.damage = Damage()
+        self.damage = Damage(is_timed=self._container.has_times)
+        self._gap_value = np.nan  # of the samples before the latest run
 
-    def pieces(self, start: float = 0, pick: Pick | None = None) -> Iterator[Samples]:
+    def pieces(
+        self, start: float = 0, pick: Pick | None = None, drift: float = 0
+    ) -> Iterator[Samples]:
         """The samples from second `start` on, shaped (samples, channels). Damage is NaN.
 
-        Where the pieces are cut depends on the file alone.
+        `drift` is undone: it is the share by which the file's clock ran fast. Where the pieces are
+        cut depends on the file alone.
         """
         pick = pick or (lambda samples: samples)
         width = pick(np.zeros((0, self.channels), np.float32)).shape[1]
         due = round(start * SAMPLE_RATE)
-        for at, samples in self._placed(start, pick, width):
+        rate = SAMPLE_RATE / (1 + drift)
+        for at, samples in self._placed(start * (1 + drift), pick, width, rate):
             if at > MAX_HOURS * 3600 * SAMPLE_RATE and not self._is_pipe:
                 raise too_long(self._name)
             while due < at and len(samples):
                 count = min(at - due, _PIECE // width)
-                yield np.full((count, width), np.nan, np.float32)
+                yield np.full((count, width), self._gap_value, np.float32)
                 due += count
             if len(samples := samples[max(due - at, 0) :]):
                 yield samples
                 due += len(samples)
 
-    def _placed(self, start: float, pick: Pick, width: int) -> Iterator[tuple[int, Samples]]:
-        """Pieces, each with the number of its first sample."""
+    def _placed(
+        self, start: float, pick: Pick, width: int, rate: float
+    ) -> Iterator[tuple[int, Samples]]:
+        """Pieces with `rate` samples to a second of the file, and the number of each one's first."""
+        container = self._container
         run: _Run | None = None
-        end, gap_start = 0.0, math.inf
+        end, gap_start, last_damage = 0.0, math.inf, -math.inf
         for frame, time, damaged in self._container.frames(self._track, start):
             if not MIN_RATE <= frame.rate <= MAX_RATE or frame.layout.nb_channels != self.channels:
                 continue
+            last_damage = end if damaged else last_damage
             ahead = 0.0 if time is None else time - end
             if ahead < -_JITTER:
                 if end + ahead >= gap_start:
                     continue  # the last jump was a broken time: wait for the audio to catch up
                 gap_start = math.inf  # the file's times have started again
-            lost = (0.002 if damaged else _JITTER) < ahead < MAX_GAP
+            jumps = (0.002 if damaged else _JITTER) < ahead < container.max_gap
             if run is None:
-                end = time if time is not None and abs(time - start) < MAX_GAP + start else 0.0
-                run = _Run(frame, end, pick, width)
-            elif lost or not run.fits(frame):
+                is_sane = time is not None and abs(time - start) < container.max_gap + start
+                end = time if time and is_sane else 0.0
+                run = _Run(frame, end, pick, width, rate)
+            elif jumps or not run.fits(frame):
                 yield run.take(last=True)
-                if lost:
-                    self._note_damage(end, ahead)
+                if jumps:
+                    is_silence = container.is_sparse and end > last_damage + _PAGE
+                    self._gap_value = 0.0 if is_silence else np.nan
+                    if not is_silence:
+                        self._note_damage(end, ahead)
                     gap_start, end = end - _JITTER, end + ahead
-                run = _Run(frame, end, pick, width)
+                run = _Run(frame, end, pick, width, rate)
+            elif damaged and not container.has_times:
+                self._note_damage(end, 0)
             elif run.waiting * self.channels >= _PIECE:
                 yield run.take()
             run.add(frame)
@@ -94,14 +112,14 @@ class Decoder:
             if self._is_pipe:
                 yield run.take()
         if run:
-            yield self._trimmed(*run.take(last=True), end)
+            yield self._trimmed(*run.take(last=True), end, rate)
 
-    def _trimmed(self, at: int, samples: Samples, end: float) -> tuple[int, Samples]:
+    def _trimmed(self, at: int, samples: Samples, end: float, rate: float) -> tuple[int, Samples]:
         """The last piece, without the padding that filled the codec's last frame."""
         promised = self._container.promised(self._track)
         if promised:
             if self._container.knows_duration and 0 < end - promised < 0.3:
-                samples = samples[: max(round(promised * SAMPLE_RATE) - at, 0)]
+                samples = samples[: max(round(promised * rate) - at, 0)]
             elif end < promised - 1:
                 self.damage.cut_at = end
         elif self._container.gave_up:
@@ -122,8 +140,8 @@ def check_track(container: Container, track: int) -> int:
     name = container.name
     if track >= len(container.tracks):
         raise InputError(f"{name} has no audio track. Give a recording with sound.")
-    stream = container.tracks[track]
-    if stream.codec_context is None or not stream.rate or not stream.channels:
+    stream = container.tracks[track].cctx
+    if stream is None or not stream.rate or not stream.channels:
         raise InputError(
             f"{name} holds no audio that srr can decode. Export it again as WAV or FLAC."
         )
@@ -147,16 +165,16 @@ def too_long(name: str) -> InputError:
 class _Run:
     """Frames that follow each other in one format. FFmpeg gathers them, at little cost a frame."""
 
-    def __init__(self, first: av.AudioFrame, time: float, pick: Pick, width: int) -> None:
+    def __init__(
+        self, first: av.AudioFrame, time: float, pick: Pick, width: int, rate: float
+    ) -> None:
         self._rate, self._format, self._layout = first.rate, first.format.name, first.layout
         self._pick, self._nothing = pick, np.zeros((0, width), np.float32)
-        self._at = round(time * SAMPLE_RATE)
+        self._at = round(time * rate)
         self._fifo = AudioFifo()
-        self._resampler = (
-            soxr.ResampleStream(self._rate, SAMPLE_RATE, width)
-            if self._rate != SAMPLE_RATE
-            else None
-        )
+        self._resampler = None
+        if self._rate != rate:
+            self._resampler = soxr.ResampleStream(self._rate, rate, width)
 
     @property
     def waiting(self) -> int:

@@ -14,7 +14,7 @@ from streamer.settings import load_settings
 from streamer.sources.opening import open_source
 
 RATE = 16_000
-CODECS = {"mp3": "libmp3lame", "opus": "libopus", "webm": "libopus", "flac": "flac"}
+CODECS = {"opus": "libopus", "webm": "libopus", "flac": "flac"}
 
 
 def voices(people, seconds=2.0, seed=0):
@@ -33,15 +33,17 @@ def in_turn(people, seconds):
 def save(path, samples, rate=RATE, **options):
     """Write 16 kHz samples at another rate. libsndfile writes what it can, and FFmpeg the rest."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    if path.suffix.lower() in (".wav", ".flac", ".aiff", ".w64", ".caf"):
+    if path.suffix.lower() in (".wav", ".flac", ".aiff", ".w64", ".caf", ".mp3"):
         soundfile.write(path, soxr.resample(samples, RATE, rate), rate, **options)
     else:
         save_tracks(path, [samples], rate, **options)
     return path
 
 
-def save_tracks(path, tracks, rate=RATE, *, codec=None, video=False, titles=(), starts=()):
-    """A file with several audio tracks, and perhaps a picture."""
+def save_tracks(
+    path, tracks, rate=RATE, *, codec=None, video=False, titles=(), starts=(), sparse=False
+):
+    """A file with several audio tracks, and perhaps a picture. A sparse one omits silence."""
     path.parent.mkdir(parents=True, exist_ok=True)
     codec = codec or CODECS.get(path.suffix[1:], "aac")
     with av.open(str(path), "w") as file:
@@ -53,19 +55,24 @@ def save_tracks(path, tracks, rate=RATE, *, codec=None, video=False, titles=(), 
         if picture:
             frame = av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8), "rgb24")
             file.mux(picture.encode(frame) + picture.encode(None))
+        packets = []
         for stream, track, start in zip(streams, tracks, starts or [0] * 64, strict=False):
             packed = soxr.resample(np.ascontiguousarray(track, np.float32), RATE, rate)
-            frame = av.AudioFrame.from_ndarray(packed.reshape(1, -1), "flt", stream.layout)
+            frame = av.AudioFrame.from_ndarray(packed.reshape(1, -1), "flt", stream.cctx.layout)
             frame.rate, frame.time_base, frame.pts = rate, Fraction(1, rate), round(start * rate)
-            file.mux(stream.encode(frame) + stream.encode(None))
+            for packet in stream.encode(frame) + stream.encode(None):
+                at = round((packet.pts * packet.time_base - start) * RATE)
+                if not sparse or at <= 0 or track[max(at - 1600, 0) : at + 1600].any():
+                    packets.append(packet)
+        file.mux(sorted(packets, key=lambda packet: packet.pts * packet.time_base))
     return path
 
 
 def _add_audio(file, codec, rate, channels):
-    layout = {1: "mono", 2: "stereo", 4: "quad"}.get(channels, f"{channels}c")
+    layout = {1: "mono", 2: "stereo", 4: "quad", 6: "5.1"}.get(channels, f"{channels}c")
     options = {"aac": {"aac_coder": "fast"}, "libopus": {"compression_level": "2"}}.get(codec, {})
     stream = file.add_stream(codec, rate, layout=layout, options=options)
-    stream.bit_rate = min(96_000, 4 * rate) * channels
+    stream.cctx.bit_rate = min(96_000, 4 * rate) * channels
     return stream
 
 

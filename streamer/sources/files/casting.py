@@ -6,6 +6,8 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from srr.clock import SAMPLE_RATE
 from srr.corpus.text import natural
 from srr.errors import InputError, SettingsError
@@ -68,6 +70,8 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
         raise one_voice(f"{where} {cause}", left_out)
     everything = Strand(track, tuple(range(len(channels))), tuple(channels))
     _check_sound(everything)
+    if track.bass_channel in channels:
+        _check_not_bass(track, track.bass_channel)
     found = _listen([everything], prove_silence=True)
     check_voices(found, where, "channel", left_out)
     unused = unused_columns(found, chosen=bool(chosen))
@@ -86,6 +90,16 @@ def _by_channel(track: AudioTrack, settings: Settings, left_out: LeftOut) -> Rec
     notices += unused_notices(unused, [channel + 1 for channel in channels], people)
     strand = Strand(track, used, tuple(channels[column] for column in used))
     return Recording(track.item.name.stem[:MAX_NAME], people, [strand], notices)
+
+
+def _check_not_bass(track: AudioTrack, channel: int) -> None:
+    with closing(Braid([Strand(track, (0,), (channel,))], 1)) as reader:
+        sound = next((x for x in reader.blocks(10 * SAMPLE_RATE) if np.nanstd(x) > 0), None)
+    if sound is not None and np.nanstd(np.diff(sound, axis=0)) < np.nanstd(sound) / 12:
+        raise InputError(
+            f"{track.item.shown} is coded as surround sound, which kept only the bass of channel "
+            f"{channel + 1}. Export it as WAV or FLAC, or choose the others with --channels."
+        )
 
 
 def _is_kept(track: AudioTrack) -> bool:

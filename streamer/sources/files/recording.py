@@ -90,10 +90,12 @@ def _reports(damage: Damage, ids: list[str]) -> Iterator[Notice]:
     remedy = "Use another copy of the file, if there is one."
     if damage.places:
         places = "one place" if damage.places == 1 else f"{damage.places} places"
-        message = (
-            f"The file has damage or gaps in {places}, from {damage.first:.0f} s into it. "
-            f"{damage.seconds:.2f} s were not heard. {remedy}"
+        loss = (
+            f"{damage.seconds:.2f} s were not heard"
+            if damage.is_timed
+            else "Its format has no times, so what follows may come too early"
         )
+        message = f"The file has damage in {places}, from {damage.first:.0f} s in. {loss}. {remedy}"
         yield notice(message, ids, "lost_audio")
     if damage.cut_at is not None:
         yield notice(f"The file is cut off after {damage.cut_at:.0f} s. {remedy}", ids)

@@ -23,6 +23,7 @@ class AudioTrack:
     duration: float | None
     in_video: bool
     is_only_track: bool
+    bass_channel: int | None
 
     @property
     def label(self) -> str:
@@ -50,6 +51,7 @@ def probe(item: Item, *, may_be_mute: bool = False) -> list[AudioTrack]:
                 duration=container.duration(index),
                 in_video=video,
                 is_only_track=count == 1,
+                bass_channel=container.bass_channel(index),
             )
             for index in range(count if video and may_be_mute else max(count, 1))
         ]

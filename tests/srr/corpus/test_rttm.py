@@ -100,9 +100,18 @@ def lines_of(*segments):
     return "".join(f"SPEAKER talk 1 {a} {b} <NA> <NA> {who}\n" for who, a, b in segments)
 
 
-def test_end_times_in_place_of_durations_are_refused(read):
+@pytest.mark.parametrize("lines", [3, 4, 6, 50])
+@pytest.mark.parametrize("people", ["ab", "abcd"])
+@pytest.mark.parametrize("length", [8, 10, 11])
+def test_end_times_in_place_of_durations_are_refused(read, lines, people, length):
+    turns = [(people[n % len(people)], 10 * n, 10 * n + length) for n in range(lines)]
     with pytest.raises(InputError, match=r"talk\.rttm seems to give end times"):
-        read(lines_of(*[("ab"[n % 2], 10 * n, 10 * n + 11) for n in range(6)]))
+        read(lines_of(*turns))
+
+
+def test_milliseconds_are_refused_though_they_fit_the_limit(read):
+    with pytest.raises(InputError, match=r"talk\.rttm seems to be in milliseconds"):
+        read(lines_of(("a", 500, 2000), ("b", 2250, 1500), ("a", 4000, 250)))
 
 
 @pytest.mark.parametrize(
@@ -139,9 +148,19 @@ def test_a_bad_line_is_named(read, line, cause):
         read(CLEAN + line)
 
 
-def test_a_bad_first_line_is_not_taken_for_a_title(read):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "SPEAKR talk 1 0.1 0.2 <NA> <NA> A <NA> <NA>",
+        "SPEAKER talk 1 0.1",
+        "SPEAKER talk 1 0:01 0.2 - - A",
+        "speaker,talk,1,0.1,0.2,,,A",
+        "talk 1 0.1 0.2 - - A",
+    ],
+)
+def test_a_bad_first_line_is_not_taken_for_a_title(read, line):
     with pytest.raises(InputError, match="line 1"):
-        read(CLEAN.replace("SPEAKER", "SPEAKR", 1))
+        read(f"{line}\n{CLEAN}")
 
 
 @pytest.mark.parametrize(

@@ -92,27 +92,72 @@ def test_a_wav_over_4_gib_is_read_past_its_wrapped_length(tmp_path):
         assert likeness(source.mix(source.duration - 2, 2), said.sum(1).clip(-1, 1)) > 0.999
 
 
-@pytest.mark.parametrize("junk", [bytes, np.random.default_rng(1).bytes], ids=["zeros", "noise"])
-@pytest.mark.parametrize(
-    ("name", "slip"),
-    [("a.flac", 0), ("a.m4a", 0), ("a.opus", 0), ("a.mp3", 0.01), ("a.aac", 0.1)],
-)
-def test_damage_in_mid_file_is_not_heard_and_keeps_the_clock(tmp_path, name, slip, junk):
-    path = save(tmp_path / name, voices(2, 12), 48000)
-    content = bytearray(path.read_bytes())
+JUNK = pytest.mark.parametrize("junk", [bytes, np.random.default_rng(1).bytes], ids=["0", "noise"])
+
+
+def damaged(path, junk):
+    """Spoils a twelfth of a recording. Gives its clean samples, the spoilt ones and the notices."""
+    content = bytearray(save(path, voices(2, 12), 48000).read_bytes())
     clean = decode(content)
     middle, size = len(content) // 2, len(content) // 12
     content[middle : middle + size] = junk(size)
     path.write_bytes(content)
     with opened(path) as source:
-        heard, notices = played(source)
-    assert abs(len(heard) - len(clean)) <= slip * RATE
-    if name == "a.mp3":
-        heard = heard[: len(clean)]  # the padding at its end is no longer recognised
-    assert likeness(heard[-2 * RATE :], clean[-2 * RATE :]).min() > 0.94  # within half a sample
+        return clean, *played(source)
+
+
+@JUNK
+@pytest.mark.parametrize("name", ["a.flac", "a.m4a", "a.opus", "a.webm"])
+def test_damage_in_mid_file_is_not_heard_and_keeps_the_clock(tmp_path, name, junk):
+    clean, heard, notices = damaged(tmp_path / name, junk)
+    assert abs(len(heard) - len(clean)) <= (32 if name == "a.webm" else 0)  # it counts whole ms
     lost = np.flatnonzero(np.isnan(heard[:, 0])) / RATE
-    assert lost[0] > 4.5 and lost[-1] < 8.5 and lost[-1] - lost[0] > 0.8
+    assert lost[0] > 4.5 and lost[-1] - lost[0] > 0.8
+    if name != "a.webm":
+        assert lost[-1] < 8.5
+        assert likeness(heard[-2 * RATE :], clean[-2 * RATE :]).min() > 0.94
     assert [(n.code, n.participants) for n in notices] == [("lost_audio", ["A", "B"])]
+
+
+@JUNK
+@pytest.mark.parametrize("name", ["a.mp3", "a.aac"])
+def test_damage_in_a_format_without_times_is_said_to_shift_the_rest(tmp_path, name, junk):
+    _, heard, (notice,) = damaged(tmp_path / name, junk)
+    assert 10.5 < len(heard) / RATE < 12.2
+    assert notice.code == "lost_audio" and "may come too early" in notice.message
+
+
+@pytest.mark.parametrize(("name", "tracks"), [("a.webm", 1), ("a.mkv", 1), ("a.mka", 3)])
+def test_a_gap_between_intact_packets_is_silence(tmp_path, name, tracks):
+    said = voices(tracks, 9)
+    said[2 * RATE : 6 * RATE, 0] = 0
+    path = save_tracks(tmp_path / name, said.T, 48000, sparse=True)
+    with path.open("rb") as file, closing(Decoder(file, name)) as decoder:
+        heard = np.concatenate(list(decoder.pieces()))[:, 0]
+    assert not decoder.damage.places and not np.isnan(heard).any()
+    assert not heard[3 * RATE : 5 * RATE].any()
+    assert np.flatnonzero(np.abs(heard[4 * RATE :]) > 0.05)[0] / RATE == pytest.approx(2, abs=0.01)
+
+
+def test_a_length_is_never_guessed_from_a_bit_rate(tmp_path):
+    said = np.pad(voices(2, 3), [(20 * RATE, 0), (0, 0)])  # silence takes few bits
+    with opened(save(tmp_path / "a.aac", said, 48000)) as source:
+        assert source.duration in (None, pytest.approx(23, abs=0.1))
+
+
+def test_a_title_that_is_not_utf8_is_still_a_name(tmp_path):
+    path = save_tracks(tmp_path / "a.mka", voices(2).T, titles=["Ana", "Zo#"])
+    path.write_bytes(path.read_bytes().replace(b"Zo#", "Zoë".encode("cp1252")))
+    with opened(path) as source:
+        assert [person.name for person in source.speakers] == ["Ana", "Zo?"]
+
+
+def test_a_person_lost_to_a_surround_codecs_bass_channel_is_named(tmp_path):
+    said = voices(6, 3)
+    with pytest.raises(InputError, match="only the bass of channel 4.*FLAC"):
+        opened(save(tmp_path / "a.m4a", said, 48000))
+    with opened(tmp_path / "a.m4a", channels="1,2,3,5,6") as source:
+        assert likeness(played(source)[0], np.delete(said, 3, axis=1)).min() > 0.9
 
 
 @pytest.mark.parametrize("jump", [2, 600])
