@@ -41,7 +41,7 @@ def show(what, figure, target=""):
 def update_time(model, corpus):
     """Real meetings side by side make the larger group, and in a loop the longer meeting."""
     meetings = [whole(corpus.timeline(id))[: to_frames(1800)] for id in SAMPLE]
-    crowd = Frames(*map(np.hstack, zip(*(m.arrays() for m in meetings), strict=True)))
+    crowd = Frames.beside(meetings)
     for frames, target in (meetings[0], 5), (crowd, 50):
         for halves in 1, 8:
             ends = len(frames) * halves - np.arange(30)[::-1] * to_frames(20)

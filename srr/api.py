@@ -10,14 +10,15 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from srr.analysis.analyser import Analyser, Update
+from srr.analysis.analyser import Analyser
+from srr.analysis.tracker import Update
 from srr.clock import SAMPLE_RATE
 from srr.corpus.rttm import timeline_of
 from srr.errors import InputError, SettingsError
 from srr.events import End, Notice, Participant
 from srr.frames import Frames, Samples
 from srr.roles.dbn.formal import unused_roles
-from srr.roster import lettered
+from srr.roster import check_count, lettered
 from srr.settings import MAX_HOURS, MAX_PEOPLE, MAX_RATE, MIN_RATE, AnalysisSettings
 from srr.timeline import Span, Timeline
 
@@ -116,6 +117,7 @@ def _analyse(
     blocks: Iterable[Samples | Frames],
 ) -> Iterator[Update | End]:
     """Everything is checked here, before the first event is asked for."""
+    check_count(len(people), most=MAX_PEOPLE)
     if roles := _listed(formal_roles, "formal roles"):
         if len(roles) != len(people):
             raise SettingsError(f"Give {len(people)} formal roles, not {len(roles)}.")

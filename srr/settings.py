@@ -8,6 +8,9 @@ from srr.errors import SettingsError
 
 MIN_PEOPLE = 2
 MAX_PEOPLE = 16
+"""The most who are analysed at once."""
+MAX_SPEAKERS = 64
+"""With those who are left out or have left."""
 MIN_RATE, MAX_RATE = 8_000, 384_000
 MAX_HOURS = 48
 """The longest recording or timeline that is taken."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from srr.events import Notice
-from srr.frames import Frames, Samples
+from srr.frames import Samples
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,5 +13,20 @@ class Gap:
     samples: int
 
 
-Block = Samples | Frames | Gap | Notice
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """Someone is on this channel from here on: a new one, or theirs again after a `Departure`."""
+
+    channel: int
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Departure:
+    """The person on this channel has gone. The channel stays in the samples."""
+
+    channel: int
+
+
+Block = Samples | Gap | Notice | Arrival | Departure
 """The next piece of a meeting. A notice is given its time when it is recorded."""

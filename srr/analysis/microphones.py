@@ -1,13 +1,13 @@
-"""Notices of microphones changing state."""
+"""Notices of microphones changing state, and of people joining and leaving."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from srr.clock import to_seconds
-from srr.events import Notice, NoticeCode
+from srr.events import Notice, NoticeCode, Participant
 from srr.frames import Mic
 
 _NOTICES: dict[Mic, tuple[NoticeCode, Literal["info", "warning"], str]] = {
@@ -24,26 +24,43 @@ _NOTICES: dict[Mic, tuple[NoticeCode, Literal["info", "warning"], str]] = {
         "This channel is a copy of another. Give each person a microphone and a channel of their "
         "own, and turn off any mono or mix setting on the device.",
     ),
+    Mic.NOISY: (
+        "noisy",
+        "warning",
+        "The noise is too loud to tell speech from it, so this time counts as not heard. Move the "
+        "microphone nearer to the mouth, or away from the noise.",
+    ),
+    Mic.ABSENT: ("left", "info", "Has left the meeting."),
     Mic.EXCLUDED: ("excluded", "info", "Left out of the analysis."),
 }
-MIC_OF_CODE = {code: mic for mic, (code, *_) in _NOTICES.items()}
+MIC_OF_CODE: dict[NoticeCode, Mic] = {code: mic for mic, (code, *_) in _NOTICES.items()}
+MIC_OF_CODE["joined"] = Mic.HEARD
 
 
 def changes(
-    before: NDArray[np.int8], mic: NDArray[np.int8], start: int, ids: Sequence[str]
+    before: NDArray[np.int8], mic: NDArray[np.int8], start: int, people: Sequence[Participant]
 ) -> Iterator[Notice]:
     """A notice for each change in `mic`, whose rows are the frames from `start` on."""
     if (mic == before).all():
         return
-    changed = mic != np.vstack([before, mic[:-1]])
-    for row in np.flatnonzero(changed.any(axis=1)).tolist():
-        for state in np.unique(mic[row, changed[row]]).tolist():
-            code, level, message = _NOTICES[Mic(state)]
-            who: Iterable[int] = np.flatnonzero(changed[row] & (mic[row] == state)).tolist()
+    earlier = np.vstack([before, mic[:-1]])
+    for row in np.flatnonzero((mic != earlier).any(axis=1)).tolist():
+        t, now, was = to_seconds(start + row), mic[row], earlier[row]
+        for person in np.flatnonzero((was == Mic.ABSENT) & (now != was)).tolist():
+            id, name = people[person].id, people[person].name
             yield Notice(
-                t=to_seconds(start + row),
-                code=code,
-                level=level,
-                message=message,
-                participants=[ids[person] for person in who],
+                t=t,
+                code="joined",
+                level="info",
+                message="Has joined.",
+                participants=[id],
+                value=name,
             )
+            was[person] = Mic.HEARD
+        for state in np.unique(now[now != was]).tolist():
+            code, level, message = _NOTICES[Mic(state)]
+            who = [
+                people[person].id
+                for person in np.flatnonzero((now != was) & (now == state)).tolist()
+            ]
+            yield Notice(t=t, code=code, level=level, message=message, participants=who)

@@ -1,29 +1,31 @@
-"""A window, judged and told as a `roles` event."""
+"""Makes the `roles` event for a window."""
 
 from collections.abc import Sequence
 
 from srr.clock import to_frames, to_seconds
-from srr.events import ROLES, PersonRole, Roles, Status, Talk
+from srr.events import OTHER_VOICES, ROLES, PersonRole, Roles, Status, Talk
 from srr.frames import HEARD_ENOUGH, Mic
 from srr.roles.model import RoleModel, SpeakerMetadata, judge
 from srr.turns.window import Window
 
 DESCRIBED = to_frames(20)
 """A role is given only to someone heard for half of this much of the moment that it describes."""
+_NOT_ANALYSED: dict[int, Status] = {Mic.EXCLUDED: "excluded", Mic.ABSENT: "absent"}
 
 
 def roles_event(
     window: Window,
     talk: Sequence[Talk],
     ids: Sequence[str],
-    *,
     model: RoleModel | None,
-    cast: SpeakerMetadata,
+    metadata: SpeakerMetadata,
     hop: int,
 ) -> Roles:
     middle = model is not None and model.info.describes == "middle"
     statuses = _statuses(window, _stretch(window, DESCRIBED, middle), "ok" if model else "off")
-    estimate = judge(model, window, cast) if model and "ok" in statuses else None
+    if OTHER_VOICES in ids and statuses[other := ids.index(OTHER_VOICES)] == "ok":
+        statuses[other] = "off"
+    estimate = judge(model, window, metadata) if model and "ok" in statuses else None
     people = []
     for person, status in enumerate(statuses):
         role, p, evidence = None, None, []
@@ -60,6 +62,6 @@ def _statuses(window: Window, described: tuple[int, int], fine: Status) -> list[
     frames = window.frames
     heard = frames[described[0] - window.start : described[1] - window.start].heard.mean(axis=0)
     return [
-        "excluded" if mic == Mic.EXCLUDED else fine if share >= HEARD_ENOUGH else "unheard"
-        for mic, share in zip(frames.mic[-1], heard, strict=True)
+        _NOT_ANALYSED.get(mic, fine if share >= HEARD_ENOUGH else "unheard")
+        for mic, share in zip(frames.mic[-1].tolist(), heard, strict=True)
     ]

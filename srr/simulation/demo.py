@@ -1,8 +1,6 @@
 """The demo: twelve minutes of four synthetic voices, in a simulated room."""
 
-from collections.abc import Collection, Iterator
-
-import numpy as np
+from collections.abc import Iterator
 
 from srr.clock import SAMPLE_RATE
 from srr.events import ROLES
@@ -40,9 +38,7 @@ def headsets() -> Iterator[Samples]:
     return map(microphones.feed, perform(SCRIPT, VOICES, DURATION, seed=SEED, block=3))
 
 
-def together(start: float, seconds: float, without: Collection[int] = ()) -> Samples:
-    """All but these people's voices, as one channel."""
+def voices(start: float, seconds: float) -> Samples:
+    """A stretch of the dry voices, shaped (samples, people)."""
     first, last = (round(min(t, DURATION) * SAMPLE_RATE) for t in (start, start + seconds))
-    dry = stretch(SCRIPT, VOICES, first, last, seed=SEED)
-    voices: Samples = np.delete(dry, list(without), axis=1).sum(axis=1)
-    return voices
+    return stretch(SCRIPT, VOICES, first, last, seed=SEED)

@@ -1,4 +1,4 @@
-"""How each speaker usually sounds, and how they have sounded lately against that."""
+"""Speaker baselines: each speaker's usual prosody, and their recent prosody against it."""
 
 from collections.abc import Callable, Sequence
 from operator import attrgetter

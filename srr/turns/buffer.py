@@ -1,10 +1,10 @@
 """The latest frames, addressed by their number in the meeting."""
 
-from srr.frames import Frames
+from srr.frames import Frames, Mic
 
 
 class FrameBuffer:
-    """A buffer that grows at its end and forgets its start. Frame -1 exists, and is silent."""
+    """The recent frames. It grows at its end and forgets its start. Frame -1 is silent."""
 
     def __init__(self, people: int) -> None:
         self._frames = Frames.silent(1, people)
@@ -21,6 +21,10 @@ class FrameBuffer:
             self._first = first
         self._frames[self.end - self._first : self.end - self._first + len(frames)] = frames
         self.end += len(frames)
+
+    def widen(self, people: int) -> None:
+        """Add speakers, who were absent until now."""
+        self._frames = self._frames.widened(people, Mic.ABSENT)
 
     def __getitem__(self, span: slice) -> Frames:
         """A view of the frames, good until the next `append`."""

@@ -2,13 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import numpy as np
 
 from srr.clock import to_frames
-from srr.frames import Frames
+from srr.frames import Frames, Mic
 from srr.turns.baseline import SpeakerBaseline
 from srr.turns.buffer import FrameBuffer
 from srr.turns.history import History
@@ -30,7 +30,9 @@ class _OpenTurn:
 
 
 class Conversation:
-    """Frames go in with `add`; `advance` moves `now` on as far as `settled`, ending turns.
+    """The turn segmenter: it bridges pauses, and tracks open turns and who holds the floor.
+
+    Frames go in with `add`. `advance` moves `now` on as far as `settled`, ending turns.
 
     ... ────────── now ────── settled ─ 310 ms ─ the latest frame
     """
@@ -38,7 +40,7 @@ class Conversation:
     def __init__(self, people: int, *, window: int) -> None:
         self.people = people
         self.now = 0
-        self.usual = [SpeakerBaseline() for _ in range(people)]
+        self.baselines = [SpeakerBaseline() for _ in range(people)]
         self._window = window
         self._keep = max(window, RECENT)
         self._buffer = FrameBuffer(people)
@@ -52,8 +54,36 @@ class Conversation:
         """The frame up to which no later frame can change a turn."""
         return max(self._buffer.end - DELAY, self._finished)
 
-    def open_since(self, person: int) -> int | None:
-        return self._open[person].start if person in self._open else None
+    @property
+    def end(self) -> int:
+        """The frames added so far."""
+        return self._buffer.end
+
+    @property
+    def open(self) -> dict[int, int]:
+        """The first frame of each turn that is going on, by person."""
+        return {person: turn.start for person, turn in sorted(self._open.items())}
+
+    def widen(self, people: int) -> None:
+        self.baselines += [SpeakerBaseline() for _ in range(people - self.people)]
+        self.people = people
+        self._buffer.widen(people)
+        self._history.widen(people)
+
+    def merge(self, person: int, into: int) -> None:
+        """Make all that one person has said another's."""
+        self._buffer[-1 : self.end].merge(person, into)
+        self._history.merge(person, into)
+        self._ended = deque(
+            replace(turn, person=into) if turn.person == person else turn for turn in self._ended
+        )
+        if turns := [self._open.pop(who) for who in (person, into) if who in self._open]:
+            self._open[into] = min(turns, key=lambda turn: turn.start)
+
+    def blank(self, person: int, mic: Mic) -> None:
+        """Forget someone's speech from `now` on, and give their microphone this state."""
+        pending = self._buffer[self.now : self.end]
+        pending[:] = pending.without(np.arange(self.people) == person, mic)
 
     def frames(self, start: int, end: int) -> Frames:
         """Frames since five minutes ago, with pauses bridged. Good until the next `add`."""
@@ -110,12 +140,12 @@ class Conversation:
         turns = self._cut(who, end)
         for turn in turns:
             del self._open[turn.person]
-            self.usual[turn.person].learn(turn.prosody)
+            self.baselines[turn.person].learn(turn.prosody)
         first_start = min(turn.start for turn in turns)
         for waiting in self._open.values():
             if waiting.start > first_start:
                 waiting.floor_start = end
-        return turns
+        return [replace(turn, open=self.open) for turn in turns] if self._open else turns
 
     def _cut(self, who: list[int], end: int) -> list[Turn]:
         """These people's open turns, as they stand if they end here."""
@@ -129,7 +159,7 @@ class Conversation:
             )
             floor_start = end if held_by_another else turn.floor_start
             prosody = measure(self._buffer[max(turn.start, end - RECENT) : end], person)
-            z = self.usual[person].z(prosody)
+            z = self.baselines[person].z(prosody)
             turns.append(Turn(person, turn.start, end, floor_start, turn.overlap, prosody, z))
         return turns
 

@@ -29,14 +29,28 @@ class History:
         self._until = 0
         self._held = np.zeros((2, 2 * _STEP + _AFTER, people), bool)  # speech, and being heard
 
+    def widen(self, people: int) -> None:
+        more = (0, 0), (0, 0), (0, people - self._sums.shape[2])
+        self._sums, self._held = np.pad(self._sums, more), np.pad(self._held, more)
+
+    def merge(self, person: int, into: int) -> None:
+        """Add one person's acts to another's. Time that both were heard counts once."""
+        sums, clocks = self._sums, [Act.ELAPSED, Act.HEARD]
+        longer = sums[:, clocks][..., [person, into]].max(axis=-1)
+        sums[..., into] += sums[..., person]
+        sums[:, clocks, into] = longer
+        self._held[..., into] |= self._held[..., person]
+        sums[..., person] = self._held[..., person] = 0
+
     def note(self, start: int, frames: Frames) -> None:
         """Take in the frames from `start` on."""
         new = np.array([frames.speech, frames.heard])
         at = start - self._until + _STEP
         while (room := self._held.shape[1] - at) <= new.shape[1]:
             self._held[:, at:], new = new[:, :room], new[:, room:]
-            acts = find_acts(self._until - _STEP, *self._held)
-            self._sums = self.sums(acts, self._until + _STEP)
+            if frames.people:
+                acts = find_acts(self._until - _STEP, *self._held)
+                self._sums = self.sums(acts, self._until + _STEP)
             self._until += _STEP
             self._held[:, :-_STEP] = self._held[:, _STEP:]
             at = _STEP + _AFTER

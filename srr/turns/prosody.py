@@ -34,7 +34,9 @@ def measure(frames: Frames, person: int) -> Floats:
         values[:6] = *_mean_and_sd(f0.astype(np.float64)), low, high, median, high - low
     if len(energy):
         values[6:8] = _mean_and_sd(energy.astype(np.float64))
-    values[8] = frames.syllables[:, person].sum(dtype=np.float64) * FRAME_RATE / len(frames)
+    syllables = frames.syllables[:, person]
+    if len(syllables := syllables[~np.isnan(syllables)]):
+        values[8] = syllables.sum(dtype=np.float64) * FRAME_RATE / len(syllables)
     return values
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from srr import events
 from srr.clock import to_frames, to_seconds
@@ -28,13 +29,36 @@ class _Monologue:
     end: int
 
 
+def talk_shares(spoken: ArrayLike) -> Floats:
+    """Each person's part of all speech, overlaps included, from how long each spoke."""
+    time = np.asarray(spoken, np.float64)
+    return np.asarray(time / (time.sum() or 1))
+
+
 class TalkTally:
-    """Running counts for one meeting."""
+    """The running counts behind a meeting's talk statistics, in frames."""
 
     def __init__(self, people: int) -> None:
         self._spoken, self._silent, self._longest, self._overlaps = np.zeros((4, people), np.int64)
         self._monologue: _Monologue | None = None
-        self._usual = [SpeakerBaseline() for _ in range(people)]
+        self._baselines = [SpeakerBaseline() for _ in range(people)]
+
+    def widen(self, people: int) -> None:
+        more = people - len(self._baselines)
+        self._baselines += [SpeakerBaseline() for _ in range(more)]
+        counts = np.array([self._spoken, self._silent, self._longest, self._overlaps])
+        counts = np.pad(counts, ((0, 0), (0, more)))
+        self._spoken, self._silent, self._longest, self._overlaps = counts
+
+    def merge(self, person: int, into: int) -> None:
+        """Make one person's counts part of another's."""
+        both = [person, into]
+        self._spoken[both] = 0, self._spoken[both].sum()
+        self._overlaps[both] = 0, self._overlaps[both].sum()
+        self._longest[both] = 0, self._longest[both].max()
+        self._silent[both] = 0, self._silent[both].min()
+        if self._monologue and self._monologue.person == person:
+            self._monologue = replace(self._monologue, person=into)
 
     def note_frames(self, frames: Frames) -> None:
         self._spoken += frames.speech.sum(axis=0)
@@ -42,15 +66,15 @@ class TalkTally:
         self._silent[frames.speech.any(axis=0)] = 0
         self._silent += (frames.heard & ~yet_to_speak).sum(axis=0)
 
-    def note_voice(self, person: int, prosody: Floats, frames: int) -> None:
+    def note_prosody(self, person: int, prosody: Floats, frames: int) -> None:
         """Turns count by their length, as in a window, or murmurs would make all talk seem loud."""
-        self._usual[person].learn(prosody, frames)
+        self._baselines[person].learn(prosody, frames)
 
     def note_turn(self, turn: Turn) -> tuple[int | None, int]:
         """Count an ended turn. Returns whom it took the floor from, and its monologue's frames."""
         before, held = self._monologue, _after(self._monologue, turn)
         self._overlaps[turn.person] += turn.overlap
-        self.note_voice(turn.person, turn.prosody, turn.end - turn.start)
+        self.note_prosody(turn.person, turn.prosody, turn.end - turn.start)
         if held is None or held is before:
             return None, 0
         self._monologue, length = held, held.end - held.start
@@ -66,10 +90,9 @@ class TalkTally:
         holding = np.zeros(window.people, np.int64)
         if held and window.end - held.end <= MONOLOGUE_PAUSE:
             holding[held.person] = held.end - held.start
-        spoken = window.frames.speech.sum(axis=0)
-        share, overall = spoken / (spoken.sum() or 1), self._spoken / (self._spoken.sum() or 1)
+        share, overall = talk_shares(window.frames.speech.sum(axis=0)), talk_shares(self._spoken)
         lately = mean_since(window.turns, window.people, window.start, attrgetter("prosody"))
-        z = np.array([*map(SpeakerBaseline.z, self._usual, lately, strict=True)])[
+        z = np.array([*map(SpeakerBaseline.z, self._baselines, lately, strict=True)])[
             :, _PITCH_LOUDNESS_PACE
         ]
         manner = [[None if math.isnan(v) else v for v in row] for row in z.round(2).tolist()]

@@ -1,6 +1,6 @@
 """A turn, as Valente and Vinciarelli (2011) define it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from srr.frames import Floats
 
@@ -29,6 +29,8 @@ class Turn:
     """One value for each of `MEASURES`; NaN where unknown."""
     z: Floats
     """The same against the speaker's own turns so far; NaN where unknown."""
+    open: dict[int, int] = field(default_factory=dict)
+    """The first frame of each turn that was still going on when this one ended, by person."""
 
     @property
     def floor_frames(self) -> int:

@@ -59,7 +59,7 @@ class Session:
 
     def introduce(self) -> None:
         """Tell the terminal of the meeting, and of any warnings from opening it."""
-        terminal.say_meeting(self._runner, self._runner.meeting.left_out, temporary=self._temporary)
+        terminal.say_meeting(self._runner, self._runner.state.excluded, temporary=self._temporary)
         if not self._resumed:
             terminal.warn_of(read_record(self.folder).events(), [])
 

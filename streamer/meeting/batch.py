@@ -25,10 +25,10 @@ def analyse(
     with closing(source), new_meeting(source, settings, out) as meeting:
         for block in source.blocks(BLOCK_SECONDS):
             meeting.take(block)
-            meeting.check_disk()
+            meeting.recorder.check_disk()
             if progress:
                 progress(meeting.analyser.elapsed)
         meeting.finish()
-        meeting.check_disk()
+        meeting.recorder.check_disk()
         write_outputs(meeting.folder)
     return meeting.folder

@@ -48,6 +48,13 @@ class Exclude(_Command, frozen=True):
     excluded: bool = True
 
 
+class Merge(_Command, frozen=True):
+    """Make two participants one person, as when one voice was taken for two."""
+
+    participant: str
+    into: str
+
+
 class Speed(_Command, frozen=True):
     """Play a replay at this multiple of real time."""
 
@@ -60,4 +67,4 @@ class WallRoles(_Command, frozen=True, tag="wall_roles"):
     shown: bool
 
 
-Command = Start | Pause | Resume | Finish | Rename | Exclude | Speed | WallRoles
+Command = Start | Pause | Resume | Finish | Rename | Exclude | Merge | Speed | WallRoles

@@ -28,11 +28,16 @@ def obey(meeting: Meeting, command: Command) -> None:
         case commands.Finish(), _:
             meeting.finish()
         case commands.Rename(who, name), _:
-            meeting.notify(
-                "renamed", "The name has changed.", "info", [_known(meeting, who)], _clean(name)
-            )
+            meeting.analyser.rename(_known(meeting, who), _clean(name))
+            meeting.record()
         case commands.Exclude(who, excluded), _:
-            meeting.exclude(_known(meeting, who), excluded)
+            if _known(meeting, who) in meeting.roster.departed:
+                raise Refused("They have left, so nothing of theirs is being analysed.")
+            meeting.analyser.exclude(who, excluded)
+            meeting.record()
+        case commands.Merge(who, into), _:
+            meeting.analyser.merge(_known(meeting, who), _known(meeting, into))
+            meeting.record()
         case commands.Speed(speed), _:
             if meeting.live:
                 raise Refused("A live meeting goes at its own speed.")
@@ -50,8 +55,8 @@ def over() -> Refused:
 
 def _known(meeting: Meeting, id: str) -> str:
     """Commands give ids, never names: a name can change, or be someone else's id."""
-    if id not in meeting.ids:
-        raise Refused(f"Nobody here has the id {id[:80]!r}. Choose from {', '.join(meeting.ids)}.")
+    if id not in (ids := [person.id for person in meeting.roster.participants]):
+        raise Refused(f"Nobody here has the id {id[:80]!r}. Choose from {', '.join(ids)}.")
     return id
 
 

@@ -10,14 +10,18 @@ import msgspec
 
 from srr.analysis.analyser import Analyser
 from srr.corpus.fingerprints import trained_fingerprints, trained_ids
-from srr.errors import SettingsError
-from srr.events import RECORD_FORMAT, Header, ModelInfo, Participant, Reference, Track
+from srr.events import RECORD_FORMAT, Header, ModelInfo, Reference, Track
 from srr.roles.dbn.formal import unused_roles
-from srr.roster import find
+from srr.roster import check_count, find
+from srr.settings import MAX_PEOPLE
+from streamer.meeting.front_end import front_end_for
 from streamer.meeting.meeting import Meeting
+from streamer.meeting.naming import named
 from streamer.record.audio import KeptAudio
 from streamer.record.folder import FILES, MIX, ROOM, new_folder, open_private
 from streamer.record.journal import Journal
+from streamer.record.origin import note_origin
+from streamer.record.recorder import Recorder
 from streamer.record.state import MeetingState
 from streamer.settings import Settings
 from streamer.sources.matching import fingerprint
@@ -33,13 +37,17 @@ KEPT = ("capture", "page")
 def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterator[Meeting]:
     """If the block fails, nothing is left behind: unless it heard what cannot be heard again."""
     live = source.mode == "live"
-    people = cast(source.speakers, settings)
+    people = named(source.speakers, settings)
     left_out = [people[find(people, who)].id for who in settings.exclude]
     for who, error in source.absent.items():
         if who not in left_out:
             raise error
-    analyser = Analyser(people, settings.analysis)
-    keep_audio = settings.keep_audio and source.has_audio
+    analyser = Analyser(people, settings.analysis, front_end=front_end_for(source, settings))
+    for who in left_out:
+        analyser.exclude(who)
+    if analyser.roster.headcount > MAX_PEOPLE:
+        check_count(analyser.roster.headcount, most=MAX_PEOPLE)
+    keep_audio = settings.keep_audio and (live or source.channels > 0)
     header = Header(
         t=0.0,
         format=RECORD_FORMAT,
@@ -52,24 +60,25 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
         model=analyser.model.info if analyser.model else None,
         audio=[Track(MIX)] if keep_audio else _tracks(source, left_out),
     )
-    state = MeetingState(people, lobby=live and settings.lobby, wall_roles=settings.page.wall_roles)
+    lobby = live and settings.lobby
+    state = MeetingState(analyser.roster, lobby=lobby, wall_roles=settings.page.wall_roles)
     with new_folder(out, header.title) as folder, ExitStack() as undo:
         journal = Journal.create(folder)
         for name in FILES:
             undo.callback((folder / name).unlink, missing_ok=True)
-        meeting = Meeting(header, analyser, journal, state)
+        undo.callback(journal.close)
+        recorder = Recorder(journal, state, KeptAudio(folder) if keep_audio else None)
+        meeting = Meeting(header, source, analyser, state, recorder)
         undo.callback(meeting.close)
         journal.append([header])
-        meeting.check_disk()
+        recorder.check_disk()
+        note_origin(folder, source.paths, source.tracks, settings)
         if live:
             _note_room(folder, settings)
-        if keep_audio:
-            meeting.audio = KeptAudio(folder, len(people))
         _introduce(meeting, source)
         if any(settings.formal_roles):
             meeting.record(unused_roles(header.model, people))
-        for who in left_out:
-            meeting.exclude(who, True)
+        meeting.record()
         try:
             yield meeting
         finally:
@@ -77,26 +86,6 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
             if (live or not source.repeatable) and meeting.position:
                 undo.pop_all()
         undo.pop_all()
-
-
-def cast(people: Sequence[Participant], settings: Settings) -> list[Participant]:
-    """The source's people, with the names and formal roles that the settings give them."""
-    names = _one_each(settings.names, len(people), "names") or [""] * len(people)
-    roles = _one_each(settings.formal_roles, len(people), "formal roles")
-    roles = roles or [person.formal_role or "" for person in people]
-    return [
-        Participant(person.id, printable(name) or person.name, printable(role) or None)
-        for person, name, role in zip(people, names, roles, strict=True)
-    ]
-
-
-def _one_each(given: list[str], people: int, what: str) -> list[str]:
-    if given and (len(given) < people or any(given[people:])):
-        raise SettingsError(
-            f"There are {people} people and {len(given)} {what}. Give one for each, in order; "
-            'write "" or nothing between two commas to skip someone.'
-        )
-    return given[:people]
 
 
 def _tracks(source: Source, left_out: Sequence[str]) -> list[Track]:
@@ -108,7 +97,9 @@ def _tracks(source: Source, left_out: Sequence[str]) -> list[Track]:
 
 
 def _introduce(meeting: Meeting, source: Source) -> None:
-    labels = list(source.reference)
+    """Record the source's reference labels, and whether the model was trained on it."""
+    roles, left_out = meeting.header.settings.roles, meeting.roster.excluded
+    labels = [label for label in source.reference if roles and label.participant not in left_out]
     for first in range(0, len(labels), LABELS_AN_EVENT):
         meeting.record([Reference(t=0.0, labels=labels[first : first + LABELS_AN_EVENT])])
     model = meeting.header.model

@@ -1,7 +1,7 @@
 """Carries a live meeting on from its folder, after a kill, a crash or a clean end."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,19 +9,20 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from srr.analysis.analyser import Analyser
-from srr.clock import SAMPLE_RATE
+from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames
 from srr.errors import InputError, SettingsError
-from srr.events import Event, Header, Roles
+from srr.events import Event, Header, Participant, Roles
 from srr.roster import find
 from srr.settings import MAX_HOURS, AnalysisSettings
-from streamer.meeting.commands import Rename
-from streamer.meeting.hosting import obey
+from streamer.meeting.front_end import front_end_for
 from streamer.meeting.meeting import Meeting
-from streamer.meeting.opening import KEPT, cast
+from streamer.meeting.naming import named
+from streamer.meeting.opening import KEPT
 from streamer.record.audio import KeptAudio
 from streamer.record.folder import ROOM
 from streamer.record.journal import Journal
 from streamer.record.reading import Record, read_record
+from streamer.record.recorder import Recorder
 from streamer.record.state import MeetingState
 from streamer.settings import Settings, load_settings
 from streamer.sources.source import Source
@@ -51,33 +52,46 @@ def _filled(section: Struct, before: Struct) -> Struct:
 def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterator[Meeting]:
     """The meeting as its record left it. If it does not fit, the record stays as it was."""
     record = _live_record(folder)
-    header = record.header
-    _check_fit(header, source, settings, folder)
+    header = record.written_header
+    _check_fit(record, source, settings, folder)
     with closing(Journal.reopen(folder)) as journal:
-        state = MeetingState(header.participants, lobby=True, wall_roles=settings.page.wall_roles)
-        remembered: list[Event] = []
-        last: Event = header
-        for last in record.events():
-            state.follow(last)
-            if not isinstance(last, Roles):
-                remembered.append(last)
+        analyser = _analyser(header, source, settings, folder)
+        state = MeetingState(analyser.roster, lobby=True, wall_roles=settings.page.wall_roles)
+        remembered: list[Event] = [header]
+        for event in record.written():
+            state.follow(event)
+            remembered.append(replace(event, people=[]) if isinstance(event, Roles) else event)
+        last = remembered[-1]
         _check_age(state, last, folder)
-        named = cast(header.participants, settings)
-        left_out = {named[find(named, who)].id for who in settings.exclude} | state.excluded
-        analyser = _analyser(header, settings, folder)
-        analyser.recall([*remembered, last] if isinstance(last, Roles) else remembered)
+        people = named(header.participants, settings)
+        first_named = {person.id: person.name for person in header.participants}
+        renamed = {p.id: p.name for p in people if p.name != first_named[p.id]}
+        now = [replace(p, name=renamed.get(p.id, p.name)) for p in record.participants]
+        left_out = [_id_of(who, people, now) for who in settings.exclude]
+        cut_turns = analyser.recall(remembered)
         remembered.clear()
 
         journal.mend(last.seq or 0)
-        audio = KeptAudio(folder, len(named)) if header.audio else None
-        with closing(Meeting(header, analyser, journal, state, audio)) as meeting:
+        position = to_frames(analyser.elapsed) * SAMPLES_PER_FRAME
+        recorder = Recorder(journal, state, KeptAudio(folder, position) if header.audio else None)
+        with closing(Meeting(header, source, analyser, state, recorder)) as meeting:
+            meeting.record(cut_turns)
             message = "The meeting goes on after a break, in which nothing was heard."
             meeting.notify("continued", message)
-            for first, given in zip(header.participants, named, strict=True):
-                if given.name != first.name:
-                    obey(meeting, Rename(given.id, given.name))
-                meeting.exclude(given.id, given.id in left_out)
+            for person in analyser.roster.participants:
+                if renamed.get(person.id, person.name) != person.name:
+                    analyser.rename(person.id, renamed[person.id])
+                if person.id in left_out:
+                    analyser.exclude(person.id)
+            meeting.record()
             yield meeting
+
+
+def _id_of(who: str, first: list[Participant], now: list[Participant]) -> str:
+    """A settings file knows people by their first names, and the host by those of today."""
+    with suppress(SettingsError):
+        return first[find(first, who)].id
+    return now[find(now, who)].id
 
 
 def downtime(meeting: Meeting, held: int) -> int:
@@ -97,10 +111,11 @@ def _live_record(folder: Path) -> Record:
     return record
 
 
-def _check_fit(header: Header, source: Source, settings: Settings, folder: Path) -> None:
-    if len(source.speakers) != len(header.participants):
+def _check_fit(record: Record, source: Source, settings: Settings, folder: Path) -> None:
+    header, people = record.written_header, len(record.roster.speakers)
+    if len(source.speakers) != people:
         raise SettingsError(
-            f"The meeting in {folder} has {len(header.participants)} people, and this input has "
+            f"The meeting in {folder} has {people} people, and this input has "
             f"{len(source.speakers)}. Choose the same channels as before."
         )
     if settings.keep_audio and not header.audio:
@@ -127,11 +142,11 @@ def _check_age(state: MeetingState, last: Event, folder: Path) -> None:
         )
 
 
-def _analyser(header: Header, settings: Settings, folder: Path) -> Analyser:
+def _analyser(header: Header, source: Source, settings: Settings, folder: Path) -> Analyser:
     """With the meeting's own model, which --model may say where to find."""
     moved = settings.model != AnalysisSettings().model
     analysis = replace(header.settings, model=settings.model) if moved else header.settings
-    analyser = Analyser(header.participants, analysis)
+    analyser = Analyser(header.participants, analysis, front_end=front_end_for(source, settings))
     if analyser.model and analyser.model.info != header.model:
         raise SettingsError(
             f"The meeting in {folder} used another model than {analysis.model}. Give --model the "

@@ -8,18 +8,21 @@ from concurrent.futures import Future
 from threading import Condition
 from typing import NamedTuple
 
-from srr.clock import FRAME_RATE, SAMPLE_RATE
+import numpy as np
+
+from srr.clock import SAMPLE_RATE, to_seconds
 from srr.errors import SrrError
 from srr.events import Event, Levels, Notice
-from srr.frames import Frames, Samples
-from streamer.blocks import Block, Gap
+from srr.frames import Samples
+from streamer.blocks import Arrival, Block, Departure, Gap
 from streamer.meeting.commands import Command, Finish
 from streamer.meeting.hosting import obey, over
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.resuming import downtime
+from streamer.sources.mix import mix
 from streamer.sources.source import Source
 
-Piece = Samples | Frames | Notice
+Piece = Samples | Notice | Arrival | Departure
 
 TICK = 0.1
 """The wall time between steps."""
@@ -59,7 +62,7 @@ class Runner:
     @property
     def lag(self) -> float:
         """The seconds by which the analysis is behind the source's pace."""
-        if self.meeting.state.ended or self._held:
+        if self.meeting.state.ended or self._stands:
             return 0.0
         return max(time.monotonic() - self._due - TICK * self.meeting.live, 0.0)
 
@@ -69,21 +72,19 @@ class Runner:
 
     @property
     def lost_audio(self) -> dict[str, float]:
-        lost = (self.meeting.lost / SAMPLE_RATE).round(3).tolist()
-        return dict(zip(self.meeting.ids, lost, strict=True))
+        return {id: to_seconds(self.meeting.lost[id]) for id in self.state.roster.speakers}
 
     @property
     def disk_full(self) -> bool:
-        return bool(self.meeting.trouble)
+        return bool(self.meeting.recorder.trouble)
 
     def mix(self, start: float, seconds: float) -> Samples:
-        left_out = [i for i, who in enumerate(self.meeting.ids) if who in self.state.excluded]
-        return self.source.mix(start, seconds, left_out)
+        return mix(self.source, start, seconds, self.state.roster.left_out_speakers)
 
     def subscribe(
         self, on_events: Callable[[Sequence[Event]], None], on_levels: Callable[[Levels], None]
     ) -> None:
-        self.meeting.on_events = on_events
+        self.meeting.recorder.listeners.append(on_events)
         self._on_levels.append(on_levels)
 
     def ask(self, command: Command) -> Future[None]:
@@ -110,7 +111,7 @@ class Runner:
                 if meeting.state.ended:
                     break
                 meeting.take(block)
-                self._levels_owed |= not isinstance(block, Notice) and len(block) > 0
+                self._levels_owed |= isinstance(block, np.ndarray) and len(block) > 0
                 self._show_levels()
         finally:
             with self._asking:
@@ -121,7 +122,7 @@ class Runner:
                 meeting.finish()
 
     @property
-    def _held(self) -> bool:
+    def _stands(self) -> bool:
         return self.meeting.state.paused and not self.meeting.live
 
     def _arriving(self) -> Iterator[Piece]:
@@ -129,7 +130,7 @@ class Runner:
         ready = time.monotonic()
         for piece in self._pieces(self.source.blocks(TICK)):
             now = time.monotonic()
-            length = 0 if isinstance(piece, Notice) else len(piece)
+            length = len(piece) if isinstance(piece, np.ndarray) else 0
             waited = now - ready > TICK / 4  # so there is no backlog
             self._due = now if waited else min(self._due + length / SAMPLE_RATE, now)
             if self._resumed and length:
@@ -141,12 +142,11 @@ class Runner:
     def _paced(self) -> Iterator[Piece]:
         """A recording in steps of one tick at its speed, each due when it would have been heard."""
         for block in self._pieces(self.source.blocks(READ_AHEAD)):
-            if isinstance(block, Notice) or not len(block):
+            if not isinstance(block, np.ndarray) or not len(block):
                 yield block
                 continue
-            rate = FRAME_RATE if isinstance(block, Frames) else SAMPLE_RATE
             while len(block):
-                pace = rate * (self.meeting.state.speed or 1.0)
+                pace = SAMPLE_RATE * (self.meeting.state.speed or 1.0)
                 step = max(round(TICK * pace), 1)
                 piece, block = block[:step], block[step:]
                 self._due = max(self._due, time.monotonic() - CATCH_UP) + len(piece) / pace
@@ -160,7 +160,7 @@ class Runner:
     def _obey_until_due(self) -> None:
         """Carry out commands until the next block is due, and while a replay is paused."""
         while not self.meeting.state.ended:
-            held = self._held
+            held = self._stands
             with self._asking:
                 wait = None if held else self._due - time.monotonic()
                 if not self._asking.wait_for(self._has_command, wait):
@@ -176,7 +176,8 @@ class Runner:
 
     def _has_command(self) -> bool:
         """Live, a command waits for the audio of its moment: a backlog may be from a pause."""
-        return bool(self._asked) and (not self.meeting.live or self._asked[0].when <= self._due)
+        heard_until = self._due - self.source.held if self.meeting.live else math.inf
+        return bool(self._asked) and self._asked[0].when <= heard_until
 
     def _show_levels(self) -> None:
         """Levels that come too soon wait for the next block, which may be an empty one."""

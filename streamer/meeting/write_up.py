@@ -1,9 +1,7 @@
 """What follows the end of a served meeting: its tables and report, if its record is safe."""
 
 import shutil
-import sys
 from pathlib import Path
-from subprocess import DEVNULL, Popen
 from tempfile import mkdtemp
 
 from srr.errors import SrrError
@@ -11,11 +9,8 @@ from streamer.outputs import write_outputs
 from streamer.record.folder import RECORD, REPORT, open_private
 from streamer.record.journal import TAIL, Journal
 
-QUICK_RECORD = 12 * 1024 * 1024
-"""The bytes of record, some ten hours of four people, whose report Ctrl-C has time to wait for."""
 
-
-def write_up(journal: Journal, *, hurried: bool = False) -> str:
+def write_up(journal: Journal) -> str:
     """Return where the report is, in words for the host."""
     folder = journal.path.parent
     report = folder / REPORT
@@ -26,10 +21,6 @@ def write_up(journal: Journal, *, hurried: bool = False) -> str:
         except OSError:
             remedy = "Free some space: `srr report` reads what it has."
         raise SrrError(f"{problem} {remedy}")
-    if hurried and journal.size > QUICK_RECORD:
-        command = [sys.executable, "-P", "-m", "streamer", "report", str(folder.resolve())]
-        Popen(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
-        return f"{report} (in a few seconds: it is written in the background)"
     try:
         write_outputs(folder)
     except OSError as error:

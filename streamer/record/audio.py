@@ -1,15 +1,18 @@
 """Kept audio: WAV files that are whole after every block, so that a kill loses nothing."""
 
 import struct
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from srr.clock import SAMPLE_RATE
-from srr.frames import Samples
-from streamer.record.folder import AUDIO, MIX, open_private
+from srr.frames import Samples, mixed
+from streamer.record.folder import AUDIO, LATE_AUDIO, MIX, open_private
+from streamer.record.silencing import LeftOut, Silencer
 
 HEADER_BYTES = 80
+_CHANNELS_AT = 58
 _RIFF_LIMIT = 0xFFFFFFFF
 
 
@@ -37,31 +40,37 @@ def pcm(samples: Samples) -> bytes:
 
 
 class GrowingWav:
-    """Each block goes to its own place in time. What is never written reads as silence."""
+    """A 16-bit WAV file that is written by position. What is never written reads as silence.
+
+    `channels` counts for a new file; one that exists keeps its own.
+    """
 
     def __init__(self, path: Path, channels: int) -> None:
         self._file = open_private(path, "r+b" if path.exists() else "xb", buffering=0)
-        self._channels = channels
+        header = self._file.read(HEADER_BYTES) if self._file.readable() else b""
+        if len(header) == HEADER_BYTES:
+            (channels,) = struct.unpack_from("<H", header, _CHANNELS_AT)
+        self.channels = channels
         self.length = max(self._file.seek(0, 2) - HEADER_BYTES, 0) // (2 * channels)
         self.extend(self.length)
 
     def write(self, position: int, samples: Samples) -> None:
         self._put(self._offset(position), pcm(samples))
         self.length = max(self.length, position + len(samples))
-        self._put(0, wav_header(self.length, self._channels))
+        self._put(0, wav_header(self.length, self.channels))
 
     def extend(self, length: int) -> None:
         """Add silence, which takes no room on most file systems."""
         if length >= self.length:
             self._file.truncate(self._offset(length))
             self.length = length
-            self._put(0, wav_header(length, self._channels))
+            self._put(0, wav_header(length, self.channels))
 
     def close(self) -> None:
         self._file.close()
 
     def _offset(self, position: int) -> int:
-        return HEADER_BYTES + position * 2 * self._channels
+        return HEADER_BYTES + position * 2 * self.channels
 
     def _put(self, offset: int, data: bytes) -> None:
         self._file.seek(offset)
@@ -70,32 +79,47 @@ class GrowingWav:
 
 
 class KeptAudio:
-    """A channel for each person, to analyse again, and their mix, for a browser to play."""
+    """The meeting's channels, to analyse again, and their mix, for a browser to play.
 
-    def __init__(self, folder: Path, people: int) -> None:
-        self._channels = GrowingWav(folder / AUDIO, people)
-        self._mix = GrowingWav(folder / MIX, 1)
+    A WAV file cannot grow wider, so a channel that opens after the start gets a file of its own.
+    """
+
+    def __init__(self, folder: Path, position: int = 0) -> None:
+        """`position` is the meeting's sample at which the next block starts."""
+        self.silencer = Silencer(position)
         self.trouble: OSError | None = None
         """Why the latest block was not kept."""
+        self._folder = folder
+        self._mix = GrowingWav(folder / MIX, 1)
+        self._files: list[GrowingWav] = []
 
     @property
     def length(self) -> int:
-        return self._channels.length
+        return self._mix.length
 
-    def keep(self, position: int, samples: Samples, left_out: list[int]) -> None:
-        samples = np.where(np.isnan(samples), 0, samples)
-        samples[:, left_out] = 0
+    def keep(self, samples: Samples, left_out: LeftOut, *, last: bool = False) -> None:
+        """Store the next samples, shaped (samples, channels), without the voices left out."""
+        position = self.silencer.position
+        samples = self.silencer.release(samples, left_out, last=last)
         try:
-            if samples.any():
-                self._channels.write(position, samples)
-                self._mix.write(position, samples.sum(axis=1))
-                self.trouble = None
-            else:
-                self._channels.extend(position + len(samples))
-                self._mix.extend(position + len(samples))
+            self._open(samples.shape[1], position)
+            edges = np.cumsum([0, *(file.channels for file in self._files)])
+            parts = [samples[:, first:end] for first, end in pairwise(edges)]
+            for file, part in zip([*self._files, self._mix], [*parts, mixed(samples)], strict=True):
+                if part.any():
+                    file.write(position, part)
+                    self.trouble = None
+                else:
+                    file.extend(position + len(part))
         except OSError as error:
             self.trouble = error.with_traceback(None)
 
     def close(self) -> None:
-        self._channels.close()
-        self._mix.close()
+        for file in (*self._files, self._mix):
+            file.close()
+
+    def _open(self, channels: int, position: int) -> None:
+        while (stored := sum(file.channels for file in self._files)) < channels:
+            first = not stored and (position == 0 or (self._folder / AUDIO).exists())
+            name = AUDIO if first else LATE_AUDIO.format(stored + 1)
+            self._files.append(GrowingWav(self._folder / name, channels if first else 1))

@@ -14,6 +14,8 @@ from srr.errors import InputError
 
 RECORD = "events.jsonl"
 AUDIO = "audio.wav"
+LATE_AUDIO = "audio-{}.wav"
+"""By the number of a channel that opened after the start."""
 MIX = "mix.wav"
 ROOM = "settings.yaml"
 ORIGIN = "origin.json"

@@ -8,11 +8,14 @@ from itertools import islice
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from srr.errors import InputError
 from srr.events import RECORD_FORMAT, Event, Header, Notice, Participant, Reference, Roles, Turn
+from srr.roster import Roster
 from streamer.record.folder import RECORD
-from streamer.record.state import MeetingState
+from streamer.record.merges import merged
+from streamer.record.open_turns import with_open_turns
 
 MAX_LINE = 1024 * 1024
 _decode = msgspec.json.Decoder(Event).decode
@@ -27,33 +30,58 @@ class _Versioned(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Record:
+    """A meeting's events.jsonl, read as it is asked for."""
+
     path: Path
-    header: Header
+    written_header: Header
 
     @cached_property
+    def roster(self) -> Roster:
+        """As it stands at the record's end."""
+        roster = Roster(self.written_header.participants)
+        for event in self._events(mentioning=b'"notice"'):
+            roster.follow(event)
+        return roster
+
+    @property
     def participants(self) -> list[Participant]:
-        """The people, under the names that they had last."""
-        state = MeetingState(self.header.participants)
-        for event in self._events(mentioning=b'"renamed"'):
-            state.follow(event)
-        return state.participants
+        """Everyone who took part, under the names that they had last."""
+        return self.roster.participants
+
+    @cached_property
+    def header(self) -> Header:
+        """The header, in which people who were merged later are one."""
+        header, into = self.written_header, self.roster.merged
+        if not into:
+            return header
+        first = {into.get(person.id, person.id) for person in header.participants}
+        return replace(header, participants=[p for p in self.participants if p.id in first])
 
     def events(self) -> Iterator[Event]:
-        """The events after the header, read as they are asked for. A torn last line is left out."""
+        """The events after the header, with merges applied and a killed meeting's turns closed."""
+        if into := self.roster.merged:
+            first = [person.id for person in self.written_header.participants]
+            return merged(lambda: with_open_turns(self.written()), into, first)
+        return with_open_turns(self.written())
+
+    def written(self) -> Iterator[Event]:
+        """The events after the header, as they stand. A torn last line is left out."""
         return self._events(mentioning=b"")
 
     def _events(self, mentioning: bytes) -> Iterator[Event]:
-        ids = {person.id for person in self.header.participants}
+        ids = {person.id for person in self.written_header.participants}
         for number, line in islice(_lines(self.path), 1, None):
             if mentioning not in line:
                 continue
             event = parse(line)
             if isinstance(event, str) and not line.endswith(b"\n"):
                 return
+            if isinstance(event, Notice) and event.code == "joined":
+                ids.update(event.participants)
             if isinstance(event, Header):
                 event = "a second header"
             elif not isinstance(event, str) and not ids.issuperset(_people(event)):
-                event = "it names someone who is not in the header"
+                event = "it names someone who has not joined"
             if isinstance(event, str):
                 raise InputError(
                     f"{self.path}, line {number}: this is not one of the meeting's events "
@@ -109,9 +137,11 @@ def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
 def _people(event: Event) -> list[str]:
     match event:
         case Turn():
-            return [event.participant, event.after or event.participant]
+            return [event.participant, event.after or event.participant, *event.open]
         case Roles():
-            return [person.participant for person in event.people]
+            return [person.participant for person in event.people] + [*event.open]
+        case Notice(code="merged"):
+            return [*event.participants, str(event.value)]
         case Notice():
             return event.participants
         case Reference():

@@ -1,22 +1,21 @@
-"""How a meeting stands: what its events so far add up to."""
+"""The state of a meeting: its phase, its switches and its roster."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from msgspec.structs import replace
-
-from srr.analysis.microphones import MIC_OF_CODE
 from srr.events import End, Event, Notice, Participant
+from srr.roster import Roster
 
 Phase = Literal["lobby", "listening", "paused", "ended"]
 
 
 @dataclass(slots=True)
 class MeetingState:
-    """Collections are replaced, never changed, so another thread may read them."""
+    """What a meeting's events add up to. Another thread may read it."""
 
-    participants: list[Participant]
+    roster: Roster
+    """The analyser's, which keeps it up to date."""
     lobby: bool = False
     paused: bool = False
     ended: bool = False
@@ -24,7 +23,14 @@ class MeetingState:
     wall_roles: bool = False
     began: datetime | None = None
     """When a live meeting's clock was at zero."""
-    excluded: frozenset[str] = field(default_factory=frozenset)
+
+    @property
+    def participants(self) -> list[Participant]:
+        return self.roster.participants
+
+    @property
+    def excluded(self) -> frozenset[str]:
+        return self.roster.excluded
 
     @property
     def phase(self) -> Phase:
@@ -39,16 +45,7 @@ class MeetingState:
                 self.lobby, self.began = False, datetime.fromisoformat(moment)
             case Notice(code="paused" | "resumed"):
                 self.paused = event.code == "paused"
-            case Notice(code="renamed", value=str(name)):
-                self.participants = [
-                    replace(person, name=name) if person.id in event.participants else person
-                    for person in self.participants
-                ]
             case Notice(code="speed", value=float(speed)):
                 self.speed = speed
             case Notice(code="wall_roles", value=bool(shown)):
                 self.wall_roles = shown
-            case Notice(code="excluded"):
-                self.excluded = self.excluded.union(event.participants)
-            case Notice(code=code) if code in MIC_OF_CODE:
-                self.excluded = self.excluded.difference(event.participants)

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing
 
-from srr.events import Notice
+import numpy as np
+
 from srr.frames import Frames, unheard
-from srr.hearing import Hearing
 from streamer.blocks import Gap
+from streamer.meeting.front_end import front_end_for
+from streamer.settings import Settings
 from streamer.sources.source import Source
 
 _BLOCK_SECONDS = 10
@@ -15,11 +17,10 @@ _BLOCK_SECONDS = 10
 def frames_of(opener: Callable[[], Source]) -> Iterator[Frames]:
     """Audio goes through the same front end as a live meeting's."""
     with closing(opener()) as source:
-        people = len(source.speakers)
-        hearing = Hearing(people)
+        front_end = front_end_for(source, Settings())
         for block in source.blocks(_BLOCK_SECONDS):
             if isinstance(block, Gap):
-                yield from map(hearing.feed, unheard(block.samples, people))
-            elif not isinstance(block, Notice):
-                yield block if isinstance(block, Frames) else hearing.feed(block)
-        yield hearing.finish()
+                yield from map(front_end.feed, unheard(block.samples, source.channels))
+            elif isinstance(block, np.ndarray):
+                yield front_end.feed(block)
+        yield front_end.finish()

@@ -1,6 +1,6 @@
 """The simulated meeting of `srr demo`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from srr.clock import SAMPLE_RATE
 from srr.frames import Samples
@@ -27,5 +27,5 @@ class DemoSource(Source):
     def audible(self) -> bool:
         return True
 
-    def mix(self, start: float, seconds: float, without: Collection[int] = ()) -> Samples:
-        return demo.together(start, seconds, without)
+    def read(self, start: float, seconds: float) -> Samples:
+        return demo.voices(start, seconds)

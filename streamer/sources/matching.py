@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from srr.corpus.ami import Corpus
 from srr.corpus.fingerprints import digest
-from srr.frames import Frames
+from srr.frames import mixed
 from streamer.ami.cache import corpus_folder
 from streamer.sources.source import Source
 
@@ -32,9 +32,9 @@ def fingerprint(source: Source) -> str | None:
     if source.mode != "replay" or not source.repeatable:
         return None
     if source.audible:
-        sound = source.mix((source.duration or 0) // 2, _SAMPLED_SECONDS)
+        sound = mixed(source.read((source.duration or 0) // 2, _SAMPLED_SECONDS))
         return digest(np.round(sound * 2**15).astype("<i4").tobytes()) if sound.any() else None
-    blocks = (block for block in source.blocks(60) if isinstance(block, Frames))
+    blocks = source.timeline.frames() if source.timeline else ()
     return digest(b"".join(block.speech.sum(axis=1, dtype=np.uint8).tobytes() for block in blocks))
 
 

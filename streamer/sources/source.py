@@ -1,23 +1,31 @@
 """What every source of a meeting offers: files, timelines, devices, a pipe, the demo."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from srr.errors import SrrError
 from srr.events import Label, Mode, Participant, Track
 from srr.frames import Samples
+from srr.timeline import Timeline
 from streamer.blocks import Block
 
 
 class Source(ABC):
-    """One meeting. It is checked when made, so that bad input fails before anything is written."""
+    """One meeting's audio, by channel.
+
+    It is checked when made, so that bad input fails before anything is written.
+    """
 
     title: str
     mode: Mode
     """A "live" source sets its own pace; the others yield as fast as they are read."""
     speakers: Sequence[Participant]
+    """Who the input says is on it at the start: one for each channel, or the timeline's."""
+    timeline: Timeline | None = None
+    """Who speaks when, where another tool has found that."""
     duration: float | None = None
-    has_audio = True
+    held = 0.0
+    """The seconds for which a live source kept its latest block back, waiting for late audio."""
     repeatable = True
     """It can be read again, so a meeting that fails half-way is not worth keeping."""
     paths: Sequence[str] = ()
@@ -30,17 +38,26 @@ class Source(ABC):
     corpus_id: str | None = None
     """Its id in a corpus, to tell whether a model was trained on it."""
 
+    @property
+    def channels(self) -> int:
+        """The width of its samples at the start. A timeline alone has none."""
+        return len(self.speakers)
+
+    def channel_of(self, speaker: int) -> int | None:
+        """The channel that is this speaker's alone, if one is."""
+        return None if self.timeline else speaker
+
     @abstractmethod
     def blocks(self, seconds: float) -> Iterator[Block]:
         """The meeting in pieces about this long. A live source yields at least that often."""
 
     @property
     def audible(self) -> bool:
-        """Whether `mix` gives sound."""
+        """Whether `read` gives sound."""
         return False
 
-    def mix(self, start: float, seconds: float, without: Collection[int] = ()) -> Samples:
-        """The audio of all but these people, as one channel. Safe to call beside `blocks`."""
+    def read(self, start: float, seconds: float) -> Samples:
+        """A stretch of the channels, cut short at the end. Safe to call beside `blocks`."""
         raise NotImplementedError
 
     def close(self) -> None:  # noqa: B027

@@ -5,7 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
-from srr.clock import to_frames
+import numpy as np
+
+from srr.clock import SAMPLES_PER_FRAME, to_frames
 from srr.corpus.rttm import read_rttm
 from srr.errors import InputError
 from srr.events import Participant
@@ -20,8 +22,6 @@ from streamer.text import printable
 
 class TimelineSource(Source):
     """Speakers keep their labels as ids. `where` names the timeline in error messages."""
-
-    has_audio = False
 
     def __init__(self, timeline: Timeline, title: str, where: str) -> None:
         check_count(len(timeline.speakers), where)
@@ -38,13 +38,18 @@ class TimelineSource(Source):
         self.title, self.mode = printable(title)[:MAX_NAME], "replay"
         self.duration = timeline.duration
         self.speakers = [Participant(speaker, speaker) for speaker in timeline.speakers]
-        self._timeline = timeline
+        self.timeline = timeline
+        self._samples = to_frames(timeline.duration) * SAMPLES_PER_FRAME
+
+    @property
+    def channels(self) -> int:
+        return 0
 
     def blocks(self, seconds: float) -> Iterator[Block]:
-        size = max(to_frames(seconds), 1)
-        for frames in self._timeline.frames():
-            for first in range(0, len(frames), size):
-                yield frames[first : first + size]
+        """Samples with no channels, which only move the clock."""
+        size = max(to_frames(seconds), 1) * SAMPLES_PER_FRAME
+        for first in range(0, self._samples, size):
+            yield np.zeros((min(size, self._samples - first), 0), np.float32)
 
 
 def open_rttm(path: Path, chosen: str | None) -> Source:

@@ -29,13 +29,13 @@ def probabilities(model, frames, **options):
 
 
 def reordered(frames, order):
-    return Frames(*(array[:, order] for array in frames.arrays()))
+    return frames.columns(order)
 
 
 def with_silent(frames, count, mic=Mic.HEARD):
     """With more channels after the others: listeners, or unused inputs."""
     silent = Frames.silent(len(frames), count, mic)
-    return Frames(*map(np.hstack, zip(frames.arrays(), silent.arrays(), strict=True)))
+    return Frames.beside([frames, silent])
 
 
 def even_discussion(people, *, turn=6.0, seconds=600, seed=0):

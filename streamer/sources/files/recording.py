@@ -1,6 +1,6 @@
 """A meeting whose audio is in files."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import Literal
 
@@ -53,12 +53,10 @@ class Recording(Source):
     def audible(self) -> bool:
         return True
 
-    def mix(self, start: float, seconds: float, without: Collection[int] = ()) -> Samples:
+    def read(self, start: float, seconds: float) -> Samples:
         with closing(Braid(self.strands, len(self.speakers), start)) as braid:
             blocks = braid.blocks(max(round(seconds * SAMPLE_RATE), 1))
-            block = next(blocks, np.zeros((0, len(self.speakers)), np.float32))
-        block = np.delete(block, list(without), axis=1)
-        return np.asarray(np.clip(np.nansum(block, axis=1), -1, 1))
+            return next(blocks, np.zeros((0, len(self.speakers)), np.float32))
 
     def close(self) -> None:
         self.cleanup.close()

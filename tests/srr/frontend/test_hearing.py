@@ -81,7 +81,7 @@ def test_later_audio_changes_no_earlier_frame(eventful, cut):
 @settings(max_examples=6)
 @given(st.permutations(range(4)))
 def test_reordering_channels_only_reorders_the_frames(minute, order):
-    reordered = Frames(*(array[:, order] for array in hear(minute[0]).arrays()))
+    reordered = hear(minute[0]).columns(order)
     assert_same(hear(minute[0][:, order]), reordered)
 
 

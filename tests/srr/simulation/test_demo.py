@@ -33,6 +33,6 @@ def test_the_voices_are_heard_as_scripted(first_minutes):
 
 
 def test_a_stretch_sounds_the_same_wherever_it_is_cut():
-    whole = demo.together(10, 4)
+    whole = demo.voices(10, 4)
     assert whole.any()
-    assert np.array_equal(whole, np.concatenate([demo.together(10, 1.5), demo.together(11.5, 2.5)]))
+    assert np.array_equal(whole, np.concatenate([demo.voices(10, 1.5), demo.voices(11.5, 2.5)]))

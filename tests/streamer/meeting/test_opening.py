@@ -13,7 +13,7 @@ from srr.events import Notice
 from srr.roles.files import save_model
 from srr.training.recipes import RECIPES, train
 from streamer.meeting.batch import analyse
-from streamer.meeting.opening import cast
+from streamer.meeting.naming import named
 from streamer.record.reading import read_record
 from streamer.research.meetings import Data
 from streamer.settings import Settings, load_settings
@@ -32,9 +32,9 @@ def tracks(tmp_path):
 
 
 def test_the_last_formal_role_may_be_left_empty():
-    people = cast(lettered(3), load_settings(formal_roles="PM,ID,"))
+    people = named(lettered(3), load_settings(formal_roles="PM,ID,"))
     assert [person.formal_role for person in people] == ["PM", "ID", None]
-    assert len(cast(lettered(2), load_settings(formal_roles="PM,ID,"))) == 2
+    assert len(named(lettered(2), load_settings(formal_roles="PM,ID,"))) == 2
 
 
 def notices(path, code, **options):

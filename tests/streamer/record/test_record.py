@@ -32,7 +32,7 @@ def content(tmp_path_factory):
 def read(folder, content):
     (folder / "events.jsonl").write_bytes(content)
     record = read_record(folder)
-    return record.participants, list(record.events())
+    return record.participants, list(record.written())
 
 
 def test_a_record_cut_anywhere_gives_its_whole_lines(content, tmp_path):
@@ -58,7 +58,7 @@ def test_a_record_saved_by_an_editor_reads_the_same(content, tmp_path):
         (lambda c: c.partition(b"\n")[2], "header"),
         (lambda c: c.replace(b'"format":1', b'"format":2'), "format 2"),
         (lambda c: c.replace(b"\n", b"\nnonsense\n", 1), "line 2"),
-        (lambda c: c.replace(b'"participant":"A"', b'"participant":"Z"'), "not in the header"),
+        (lambda c: c.replace(b'"participant":"A"', b'"participant":"Z"'), "has not joined"),
         (lambda c: c + b"[" * 2**21, "as long as"),
         (lambda c: c + b'{"x":' + b"[" * 100_000 + b"\n", "not one of"),
         (lambda c: c + c, "second header"),

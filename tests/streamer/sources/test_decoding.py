@@ -89,7 +89,7 @@ def test_a_wav_over_4_gib_is_read_past_its_wrapped_length(tmp_path):
         file.write(audio)
     with opened(tmp_path / "long.wav") as source:
         assert source.duration == pytest.approx(2**32 / 16 / RATE + 4)
-        assert likeness(source.mix(source.duration - 2, 2), said.sum(1).clip(-1, 1)) > 0.999
+        assert likeness(source.read(source.duration - 2, 2).sum(1), said.sum(1)) > 0.999
 
 
 JUNK = pytest.mark.parametrize("junk", [bytes, np.random.default_rng(1).bytes], ids=["0", "noise"])

@@ -53,9 +53,9 @@ def test_the_mix_is_everyone_at_that_moment_even_while_blocks_are_read(mixed_fol
         blocks = source.blocks(1)
         next(blocks)
         assert source.audible
-        assert likeness(source.mix(1.25, 1), everyone[20000:36000]) > 0.99
-        assert len(source.mix(3.5, 30)) == RATE // 2
-        assert len(source.mix(100, 1)) == 0
+        assert likeness(source.read(1.25, 1).sum(axis=1), everyone[20000:36000]) > 0.99
+        assert len(source.read(3.5, 30)) == RATE // 2
+        assert len(source.read(100, 1)) == 0
         assert len(list(blocks)) == 3
 
 
