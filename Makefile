@@ -17,7 +17,7 @@ install: .venv/.installed
 test: .venv/.installed-dev $(if $(NPM),node_modules/.package-lock.json)
 	$(BIN)/pytest --numprocesses $(JOBS) --dist worksteal $(ARGS)
 
-lint: .venv/.installed-dev node_modules/.package-lock.json
+lint: .venv/.installed-dev .venv/typing node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -40,6 +40,9 @@ $(BIN)/pip:
 .venv/.installed-%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/.installed
+
+.venv/typing: | $(BIN)/pip
+	$(BIN)/pip install --quiet --no-deps --no-compile --target $@ 'numpy==2.5.*'
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

@@ -157,7 +157,7 @@ class Tracker:
             monologue=to_seconds(monologue),
             overlap=turn.overlap,
             open=self._by_id(turn.open),
-            **dict(zip(MEASURES, prosody, strict=True)),  # type: ignore[arg-type]
+            **dict(zip(MEASURES, prosody, strict=True)),
         )
 
     def _by_id(self, frames: dict[int, int]) -> dict[str, float]:
