@@ -34,7 +34,7 @@ SCRIPT = write([Scene(seconds, [_ROLE[r] for r in roles]) for seconds, roles in 
 
 def headsets() -> Iterator[Samples]:
     """What the four microphones pick up, a few seconds at a time."""
-    microphones = Microphones(PEOPLE, Room(), SEED)
+    microphones = Microphones(PEOPLE, Room(reverberation=0), SEED)  # so it starts at once
     return map(microphones.feed, perform(SCRIPT, VOICES, DURATION, seed=SEED, block=3))
 
 

@@ -11,13 +11,11 @@ import numpy as np
 
 from srr.clock import SAMPLE_RATE
 from srr.frames import Floats, Samples
-from srr.simulation import noises
+from srr.simulation import layouts, noises
+from srr.simulation.acoustics import PIECE, Convolver
 
 VOICE_LEVEL = -26.0
 """The dB of a dry voice while it speaks. Other sounds are sized against it."""
-_TAPS = 8192
-_SIZE = 4 * _TAPS
-_PIECE = _SIZE - _TAPS
 _LONGEST_NOISE = 2 * SAMPLE_RATE
 
 Range = tuple[float, float]
@@ -43,7 +41,7 @@ class Room:
     leakage: Range = (24, 32)
     """dB by which a voice is weaker in a neighbour's microphone than in its own."""
     reverberation: float = 0.45
-    """Seconds for a sound to fall by 60 dB."""
+    """Seconds for a sound to fall by 60 dB: at least 0.12, or 0 for no reflections."""
     gain: Range = (-4, 4)
     """dB."""
     noise: Range = (40, 48)
@@ -55,6 +53,11 @@ class Room:
     hiss: float = -90.0
     """The converter's noise in dB below full scale, which no gain moves."""
     mishaps: Sequence[Mishap] = ()
+    layout: layouts.Layout = "worn"
+    """Or "phones", one on the table 45 cm from each mouth, or "laptop", one channel for everyone.
+
+    `leakage` applies to worn microphones only.
+    """
 
 
 class Microphones:
@@ -63,36 +66,37 @@ class Microphones:
     def __init__(self, people: int, room: Room, seed: int = 0) -> None:
         self._room, self._rng = room, np.random.default_rng(seed)
         rng = self._rng
-        paths = [[_path(room, rng, own=a == b) for a in range(people)] for b in range(people)]
-        self._paths = (np.fft.rfft(paths, _SIZE) * _SIZE).astype(np.complex64)
-        self._gain = _amplitude(rng.uniform(*room.gain, (people, 1)))
+        leakage = rng.uniform(*room.leakage, (people, people))
+        paths = layouts.paths(room.layout, room.reverberation, leakage, seed)
+        self._convolver, channels = Convolver(paths), len(paths)
+        self._gain = _amplitude(rng.uniform(*room.gain, (channels, 1)))
         self._noise, hum, self._breathiness = (
-            _amplitude(VOICE_LEVEL - rng.uniform(*levels, (people, 1)))
+            _amplitude(VOICE_LEVEL - rng.uniform(*levels, (channels, 1)))
             for levels in (room.noise, room.hum, room.breath)
         )
         mains = int(rng.choice([50, 60]))
-        self._hum = hum * [noises.hum(mains, rng) for _ in range(people)]
+        self._hum = hum * [noises.hum(mains, rng) for _ in range(channels)]
         self._next_breath = rng.uniform(0, 4, people) * SAMPLE_RATE
-        self._ahead = np.zeros((people, _PIECE + _LONGEST_NOISE), np.float32)
+        self._ahead = np.zeros((channels, PIECE + _LONGEST_NOISE), np.float32)
         self._now = 0
 
     def feed(self, dry: Samples) -> Samples:
-        """The next samples, both shaped (samples, people)."""
-        wet = np.empty(dry.shape, np.float32)
-        for start in range(0, len(dry), _PIECE):
-            wet[start : start + _PIECE] = self._pick_up(dry[start : start + _PIECE].T).T
+        """Take voices shaped (samples, people), and return (samples, channels)."""
+        wet = np.empty((len(dry), len(self._gain)), np.float32)
+        for start in range(0, len(dry), PIECE):
+            wet[start : start + PIECE] = self._pick_up(dry[start : start + PIECE].T).T
         return wet
 
     def _pick_up(self, dry: Samples) -> Samples:
         count = dry.shape[1]
-        spectra = np.fft.rfft(dry, _SIZE, norm="forward")  # unscaled, it would work in float64
-        self._ahead[:, :_SIZE] += np.fft.irfft((self._paths * spectra).sum(axis=1))
-        self._breathe(dry)
+        self._ahead[:, :count] += self._convolver.feed(dry)
+        if self._room.layout == "worn":
+            self._breathe(dry)
         self._knock(count)
         wet = self._ahead[:, :count]
         self._ahead = np.pad(self._ahead[:, count:], [(0, 0), (0, count)])
 
-        white = self._rng.standard_normal((len(dry), count + 3), np.float32)
+        white = self._rng.standard_normal((len(wet), count + 3), np.float32)
         wet += self._noise * 0.5 * sum(white[:, lag : lag + count] for lag in range(4))
         wet += self._hum.take(np.arange(count) + self._now % SAMPLE_RATE, axis=1, mode="wrap")
         for mishap, span in self._mishaps("taken off"):
@@ -143,27 +147,15 @@ class Microphones:
         """Those of a kind, each with its samples in this piece."""
 
         def offset(seconds: float) -> int:
-            return round(min(max(seconds * SAMPLE_RATE - self._now, 0), _PIECE))
+            return round(min(max(seconds * SAMPLE_RATE - self._now, 0), PIECE))
 
         mishaps = [mishap for mishap in self._room.mishaps if mishap.kind == kind]
         return [(mishap, slice(offset(mishap.start), offset(mishap.end))) for mishap in mishaps]
 
 
 def mix(dry: Samples, room: Room | None = None, seed: int = 0) -> Samples:
-    """What the microphones pick up of these voices, shaped (samples, people)."""
+    """What the microphones pick up of these voices, shaped (samples, channels)."""
     return Microphones(dry.shape[1], room or Room(), seed).feed(dry)
-
-
-def _path(room: Room, rng: np.random.Generator, *, own: bool) -> Floats:
-    """The impulse response from a mouth to a microphone: the direct sound, then the room's."""
-    seconds = np.arange(_TAPS) / SAMPLE_RATE
-    delay = 0 if own else int(rng.uniform(0.002, 0.007) * SAMPLE_RATE)
-    path: Floats = rng.standard_normal(_TAPS) * 10 ** (-3 * seconds / room.reverberation)
-    path[: delay + 40] = 0
-    leak, diffuse = 10 ** (-rng.uniform(*room.leakage) / 10), rng.uniform(0.2, 0.8)
-    path *= np.sqrt(leak * diffuse / (path @ path))
-    path[delay] = 1 if own else np.sqrt(leak * (1 - diffuse))
-    return path
 
 
 def _pauses(voice: Samples) -> list[list[int]]:

@@ -29,8 +29,9 @@ def test_a_voice_leaks_as_much_as_the_room_says(dry, leakage):
 
 
 def test_the_room_rings_for_its_reverberation_time(dry):
+    """The walls are set by Sabine's formula, which a shoebox follows only roughly."""
     wet = mix(dry, replace(STILL, reverberation=0.4))
-    assert level(wet, 4.05, 4.1) - level(wet, 4.25, 4.3) == pytest.approx([30] * 3, abs=3)
+    assert level(wet, 4.05, 4.1) - level(wet, 4.25, 4.3) == pytest.approx([30] * 3, rel=0.25)
 
 
 @pytest.mark.parametrize("sound", ["noise", "hum"])
@@ -68,3 +69,23 @@ def test_sound_carries_over_from_one_piece_to_the_next(dry):
 def test_a_seed_gives_one_room(dry):
     assert np.array_equal(mix(dry, seed=1), mix(dry, seed=1))
     assert not np.array_equal(mix(dry, seed=1), mix(dry, seed=2))
+
+
+def test_phones_on_a_table_hear_a_neighbour_a_little_later_and_nearly_as_loud(dry):
+    wet = mix(dry, replace(STILL, layout="phones"))
+    own, *others = level(wet)
+    assert all(2 < own - other < 9 for other in others)
+    arrivals = (np.abs(wet) > 0.01).argmax(axis=0)
+    assert arrivals[0] + 30 < arrivals[1:].min() < 200
+
+
+def test_a_laptop_hears_everyone_on_one_channel(dry):
+    for person in range(3):
+        wet = mix(np.roll(dry, person, axis=1), replace(STILL, layout="laptop"))
+        assert wet.shape == (len(dry), 1)
+        assert 0 < level(wet)[0] - VOICE_LEVEL < 12
+
+
+def test_with_no_reverberation_nothing_rings(dry):
+    wet = mix(dry, replace(STILL, reverberation=0))
+    assert (level(wet, 4.02, 4.1) < level(wet) - 80).all()
