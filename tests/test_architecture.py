@@ -59,10 +59,11 @@ def loaded_by(*arguments):
 def test_help_loads_no_analysis():
     loaded = loaded_by("--help")
     assert "typer" in loaded
-    assert not loaded & {"numpy", "av", "websockets", "msgspec"}
+    assert not loaded & {"numpy", "av", "websockets", "starlette", "msgspec"}
 
 
 def test_analysing_loads_neither_training_nor_hardware(real_minute, tmp_path):
     loaded = loaded_by("analyse", real_minute, "--out", tmp_path / "out")
     assert "av" in loaded
     assert not loaded & {"sklearn", "scipy", "sounddevice", "websockets", "httpx", "joblib"}
+    assert not loaded & {"starlette", "uvicorn"}

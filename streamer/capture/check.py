@@ -14,6 +14,7 @@ _QUIETEST = -90.0
 """dB. A noise gate's silence counts as this, or the least sound would stand out against it."""
 _SPEECH_RISE = 15.0
 _SPEECH_TICKS = round(1.5 / TICK)
+_STATE_TICKS = round(2 / TICK)
 _FAINT = -50.0
 _GAIN_SHARE = 0.75
 """How much of the difference between two noise floors is put down to their gains."""
@@ -77,6 +78,23 @@ def dead_channels(readings: Sequence[Reading]) -> list[int]:
     """The channels that gave nothing but digital silence."""
     signal = np.isfinite(np.array([reading.level for reading in readings])).any(axis=0)
     return [int(channel) for channel in np.flatnonzero(~signal)]
+
+
+def channel_states(readings: Sequence[Reading], hold: int = 3) -> list[tuple[float, str]]:
+    """Each channel's highest level in the last `hold` readings, and its fault of late, or ""."""
+    levels = np.fmax.reduce([reading.level for reading in readings[-hold:]]).tolist()
+    lately = readings[-max(hold, _STATE_TICKS) :]
+    dead = dead_channels(lately)
+    states = []
+    for i, level in enumerate(levels):
+        faults = {
+            "not heard": np.isnan(level),
+            "no signal": i in dead,
+            "clipping": any(reading.clipping[i] for reading in lately),
+            "a copy": any(reading.duplicated[i] for reading in lately),
+        }
+        states.append((level, next((name for name, present in faults.items() if present), "")))
+    return states
 
 
 def room_yaml(names: Sequence[str], seats: Sequence[Seat]) -> str:

@@ -4,20 +4,18 @@ import math
 import sys
 from collections.abc import Sequence
 
-import numpy as np
 from rich.console import Console, Group
 from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from streamer.capture.check import dead_channels
+from streamer.capture.check import channel_states
 from streamer.capture.inputs import Input
 from streamer.capture.monitor import TICK, Monitor, Reading
 from streamer.text import columns
 
 _BAR = 24
 _BOTTOM = -72.0
-_STATE_TICKS = round(2 / TICK)
 
 
 def terminal() -> Console:
@@ -44,17 +42,7 @@ def meters(monitor: Monitor, readings: Sequence[Reading], hold: int = 3) -> Grou
     table.add_column(overflow="fold")
     for _ in range(4):
         table.add_column(no_wrap=True)
-    levels = np.fmax.reduce([reading.level for reading in readings[-hold:]]).tolist()
-    lately = readings[-max(hold, _STATE_TICKS) :]
-    dead = dead_channels(lately)
-    for i, (seat, level) in enumerate(zip(monitor.seats, levels, strict=True)):
-        faults = {
-            "not heard": math.isnan(level),
-            "no signal": i in dead,
-            "clipping": any(reading.clipping[i] for reading in lately),
-            "a copy": any(reading.duplicated[i] for reading in lately),
-        }
-        fault = next((name for name, present in faults.items() if present), "")
+    for seat, (level, fault) in zip(monitor.seats, channel_states(readings, hold), strict=True):
         filled = round(_BAR * min(1 - level / _BOTTOM, 1)) if level > _BOTTOM else 0
         table.add_row(
             Text(seat.stream.input.label if seat.channel == 1 else ""),

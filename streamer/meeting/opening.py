@@ -6,8 +6,6 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-import msgspec
-
 from srr.analysis.analyser import Analyser
 from srr.corpus.fingerprints import trained_fingerprints, trained_ids
 from srr.events import RECORD_FORMAT, Header, ModelInfo, Reference, Track
@@ -15,10 +13,11 @@ from srr.roles.dbn.formal import unused_roles
 from srr.roster import check_count, find
 from srr.settings import MAX_PEOPLE
 from streamer.meeting.front_end import front_end_for
+from streamer.meeting.kept_settings import keep_settings
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.naming import named
 from streamer.record.audio import KeptAudio
-from streamer.record.folder import FILES, MIX, ROOM, new_folder, open_private
+from streamer.record.folder import FILES, MIX, new_folder
 from streamer.record.journal import Journal
 from streamer.record.origin import note_origin
 from streamer.record.recorder import Recorder
@@ -29,8 +28,6 @@ from streamer.sources.source import Source
 from streamer.text import printable
 
 LABELS_AN_EVENT = 1000
-KEPT = ("capture", "page")
-"""The settings that `--resume` needs beyond the record."""
 
 
 @contextmanager
@@ -74,7 +71,7 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
         recorder.check_disk()
         note_origin(folder, source.paths, source.tracks, settings)
         if live:
-            _note_room(folder, settings)
+            keep_settings(folder, settings)
         _introduce(meeting, source)
         if any(settings.formal_roles):
             meeting.record(unused_roles(header.model, people))
@@ -117,11 +114,3 @@ def _trained_as(model: ModelInfo, source: Source) -> str | None:
         return source.corpus_id
     known = trained_fingerprints(model)
     return known.get(fingerprint(source) or "") if known else None
-
-
-def _note_room(folder: Path, settings: Settings) -> None:
-    import yaml
-
-    kept = msgspec.to_builtins({name: getattr(settings, name) for name in KEPT})
-    with open_private(folder / ROOM, "x", encoding="utf-8") as file:
-        yaml.safe_dump(kept, file, allow_unicode=True)

@@ -5,8 +5,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from srr.analysis.analyser import Analyser
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames
@@ -15,37 +14,26 @@ from srr.events import Event, Header, Participant, Roles
 from srr.roster import find
 from srr.settings import MAX_HOURS, AnalysisSettings
 from streamer.meeting.front_end import front_end_for
+from streamer.meeting.kept_settings import keep_settings, with_kept_settings
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.naming import named
-from streamer.meeting.opening import KEPT
 from streamer.record.audio import KeptAudio
-from streamer.record.folder import ROOM
 from streamer.record.journal import Journal
 from streamer.record.reading import Record, read_record
 from streamer.record.recorder import Recorder
 from streamer.record.state import MeetingState
-from streamer.settings import Settings, load_settings
+from streamer.settings import Settings
 from streamer.sources.source import Source
 
 
 def as_before(settings: Settings, folder: Path, keep_audio: bool | None = None) -> Settings:
-    """With the devices and the page's settings that the meeting had, unless others are given."""
+    """With the devices, page settings and links that the meeting had, unless others are given."""
     if _live_record(folder).header.audio and keep_audio is False:
         raise SettingsError(
             f"The meeting in {folder} keeps its audio, and would go on doing so. Leave "
             "--no-keep-audio out, or start a new meeting."
         )
-    if not (folder / ROOM).is_file():
-        return settings
-    before = load_settings(folder / ROOM)
-    kept = {name: _filled(getattr(settings, name), getattr(before, name)) for name in KEPT}
-    return replace(settings, **kept)
-
-
-def _filled(section: Struct, before: Struct) -> Struct:
-    """Each setting that was not given this time is as it was before."""
-    default = asdict(type(section)())
-    return replace(before, **{k: v for k, v in asdict(section).items() if v != default[k]})
+    return with_kept_settings(settings, folder)
 
 
 @contextmanager
@@ -71,6 +59,7 @@ def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterato
         cut_turns = analyser.recall(remembered)
         remembered.clear()
 
+        keep_settings(folder, settings)
         journal.mend(last.seq or 0)
         position = to_frames(analyser.elapsed) * SAMPLES_PER_FRAME
         recorder = Recorder(journal, state, KeptAudio(folder, position) if header.audio else None)

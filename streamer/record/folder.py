@@ -18,16 +18,21 @@ LATE_AUDIO = "audio-{}.wav"
 """By the number of a channel that opened after the start."""
 MIX = "mix.wav"
 ROOM = "settings.yaml"
+MICROPHONES = "microphones.json"
 ORIGIN = "origin.json"
 REPORT = "report.html"
 AUDIO_LINKS = "report-audio.js"
 TABLES = ("roles.csv", "turns.csv", "speech.rttm")
-FILES = (RECORD, AUDIO, MIX, ROOM, ORIGIN, *TABLES, REPORT, AUDIO_LINKS)
+FILES = (RECORD, AUDIO, MIX, ROOM, MICROPHONES, ORIGIN, *TABLES, REPORT, AUDIO_LINKS)
 
 
 def open_private(path: Path, mode: str, **options: Any) -> IO[Any]:
     """Like `open`, but a new file can be read only by its owner."""
     return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600), **options)
+
+
+def meetings_folder() -> Path:
+    return Path(os.environ.get("SRR_MEETINGS") or "meetings")
 
 
 def check_free(folder: Path) -> None:
@@ -49,7 +54,7 @@ def taken(folder: Path, name: str) -> InputError:
 @contextmanager
 def new_folder(out: Path | None, title: str) -> Iterator[Path]:
     """`out`, or a dated folder among the meetings. If the block fails, what is empty goes again."""
-    wanted = out or Path(os.environ.get("SRR_MEETINGS") or "meetings") / _dated(title)
+    wanted = out or meetings_folder() / _dated(title)
     made = [path for path in wanted.parents if not path.exists()]
     try:
         if out:

@@ -11,6 +11,7 @@ import re
 import resource
 import signal
 import socket
+import ssl
 import subprocess
 import threading
 import time
@@ -157,6 +158,11 @@ def limit_open_files(soft=1024):
     resource.setrlimit(
         resource.RLIMIT_NOFILE, (soft, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
     )
+
+
+def trusting(pem):
+    """A client's TLS context that trusts this certificate alone."""
+    return ssl.create_default_context(cadata=pem)
 
 
 def token_of(link):

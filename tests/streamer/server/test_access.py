@@ -57,6 +57,11 @@ def test_another_website_cannot_listen(local, origin):
         assert status(local, path, {"Sec-Fetch-Site": "cross-site"}) == 403
 
 
+def test_the_terminal_says_which_setting_admits_a_website(local):
+    assert handshake(local, {"origin": "http://localhost:5173"}) == 403
+    local.printed("add http://localhost:5173 to server.origins")
+
+
 def test_a_listed_website_may_watch(local):
     assert handshake(local, {"origin": GUEST}) == "watch"
     assert status(local, "/events", {"Origin": GUEST}) == 200
