@@ -44,11 +44,14 @@ def main() -> None:
         shipped = load_model(name)
         model = Dbn(shipped.info, {**shipped.arrays(), "measured": np.ones(9)})
         for people, target in TARGETS_MS.items():
-            cast, taken = SpeakerMetadata(formal_roles=(("PM", "ID", "UI", "ME") * 4)[:people]), []
+            metadata, taken = (
+                SpeakerMetadata(formal_roles=(("PM", "ID", "UI", "ME") * 4)[:people]),
+                [],
+            )
             ends = range(to_frames(60), to_frames(SECONDS), to_frames(20))
             for window in windows([crowded(people)], ends, window=to_frames(60)):
                 began = time.process_time()
-                judge(model, window, cast)
+                judge(model, window, metadata)
                 taken.append(1000 * (time.process_time() - began))
             median, worst = statistics.median(taken), max(taken)
             print(f"{name:5}  {people:6}  {median:9.1f}  {worst:8.1f}  {target or '':>9}")

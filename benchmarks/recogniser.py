@@ -20,9 +20,9 @@ from srr.frames import Frames, Mic
 from srr.roles.files import load_model
 from srr.roles.model import NEUTRAL, SpeakerMetadata, judge
 from srr.training.folds import speaker_folds
-from srr.training.recogniser import fit, predict, study
-from srr.training.recogniser.copies import in_memory, joined_at, misheard
-from srr.training.recogniser.study import examples
+from srr.training.recogniser import extract, fit, predict
+from srr.training.recogniser.augmentation import in_memory, joined_at, with_vad_errors
+from srr.training.recogniser.examples import clip_examples
 from srr.training.targets import UNLABELLED
 from srr.turns.conversation import windows
 from tests.support.groups import even_discussion, probabilities, reordered, whole, with_silent
@@ -84,24 +84,27 @@ def other_groups(model, corpus):
 
 
 def against_labels(corpus):
-    studies, changed = {}, {}
+    examples, changed = {}, {}
     for meeting in map(in_memory, corpus.labelled()):
-        studies[meeting.id] = study(meeting)
+        examples[meeting.id] = extract(meeting)
         copies = {f"Starting {s // 60} minutes in": joined_at(meeting, s) for s in STARTS}
-        copies["Timing errors like a detector's"] = misheard(meeting, seed=1, slip=0)
+        copies["Timing errors like a detector's"] = with_vad_errors(meeting, seed=1, slip=0)
         changed[meeting.id] = {
-            what: examples(copy, "live") for what, copy in copies.items() if copy.labels
+            what: clip_examples(copy, "live") for what, copy in copies.items() if copy.labels
         }
 
     right, moderators = {}, []
-    for fold in speaker_folds([one.meeting for one in studies.values()], 5):
-        model = fit([studies[id] for id in fold.train], name="fold", labels="")
+    for fold in speaker_folds([one.meeting for one in examples.values()], 5):
+        model = fit([examples[id] for id in fold.train], name="fold", labels="")
         for id in fold.test:
-            labels, roles = studies[id].original.roles, _roles(model, studies[id])
+            labels, roles = examples[id].original.roles, _roles(model, examples[id])
             is_main = np.arange(labels.shape[1]) == (labels == GATEKEEPER).sum(axis=0).argmax()
             moderators += roles[(labels == GATEKEEPER) & ~is_main].tolist()
             for what, copy in changed[id].items():
-                both = roles[-len(copy.roles) :], _roles(model, replace(studies[id], original=copy))
+                both = (
+                    roles[-len(copy.roles) :],
+                    _roles(model, replace(examples[id], original=copy)),
+                )
                 counted = copy.roles != UNLABELLED
                 right.setdefault(what, []).append((np.array(both) == copy.roles)[:, counted])
 
@@ -116,8 +119,8 @@ def against_labels(corpus):
     show("Gatekeepers other than the meeting's main one: recall", f"{found:.0%}")
 
 
-def _roles(model, studied):
-    return np.argmax(list(predict(model, studied).values()), axis=-1)
+def _roles(model, extracted):
+    return np.argmax(list(predict(model, extracted).values()), axis=-1)
 
 
 def main():

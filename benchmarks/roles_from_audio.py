@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from srr.corpus.ami import Corpus
-from srr.evaluation.fixed import Fixed
+from srr.evaluation.fixed import FixedModel
 from srr.frames import Frames
 from srr.simulation.room import mix
 from srr.training import recogniser
@@ -23,7 +23,7 @@ from tests.support.spoken import HEADSETS, HELD_OUT_VOICES, LAPELS, hear, speak
 MEETINGS = 10
 
 
-def as_heard(meeting, seed):
+def with_heard_labels(meeting, seed):
     """The meeting spoken through headsets or, for an odd seed, lapel microphones."""
     speech = Frames.join(list(meeting.frames())).speech
     dry = speak(speech, np.roll(HELD_OUT_VOICES, seed), seed)
@@ -33,7 +33,7 @@ def as_heard(meeting, seed):
 
 def right(model, meeting):
     """Whether each label was guessed."""
-    answers = model.study(meeting, "live")
+    answers = model.extract(meeting, "live")
     guessed, roles = np.concatenate(
         [(answers[clip].roles, roles) for clip, roles in clip_roles(meeting).items()], axis=1
     )
@@ -44,10 +44,12 @@ def main(count=MEETINGS):
     meetings = [m for m in Corpus(DATA / "ami").labelled() if m.kind == "scenario"]
     tested = [m for m in meetings if m.id.startswith("ES")][-count:]  # the detector met IS and TS
     speakers = {speaker for meeting in tested for speaker in meeting.speakers}
-    studies = [recogniser.study(m, "live") for m in meetings if speakers.isdisjoint(m.speakers)]
-    model = Fixed(recogniser.fit(studies, name="held out", labels="sapru"))
+    examples = [recogniser.extract(m, "live") for m in meetings if speakers.isdisjoint(m.speakers)]
+    model = FixedModel(recogniser.fit(examples, name="held out", labels="sapru"))
     print("Tested on", ", ".join(meeting.id for meeting in tested))
-    results = [(right(model, m), right(model, as_heard(m, seed))) for seed, m in enumerate(tested)]
+    results = [
+        (right(model, m), right(model, with_heard_labels(m, seed))) for seed, m in enumerate(tested)
+    ]
     for name, part in {"headsets": results[::2], "lapels": results[1::2], "both": results}.items():
         timing, audio = np.concatenate(part, axis=1)
         print(

@@ -35,6 +35,8 @@ _FETCH = "Run `srr ami fetch`."
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """A participant of an AMI meeting."""
+
     letter: str
     channel: int
     """The N of their headset's file."""
@@ -45,6 +47,8 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Meeting:
+    """An AMI meeting, as `meetings.xml` lists it. Its duration is in seconds."""
+
     id: str
     kind: Kind
     duration: float
@@ -57,7 +61,7 @@ class Meeting:
 
 
 class Corpus:
-    """A folder as `srr ami fetch` fills it. Only `meetings.xml` has to be there."""
+    """The AMI corpus in a folder, as `srr ami fetch` fills it. Only `meetings.xml` is required."""
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)

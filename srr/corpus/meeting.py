@@ -15,6 +15,8 @@ LabelSet = Literal["sapru", "2011"]
 
 @dataclass(frozen=True, slots=True)
 class LabelledMeeting:
+    """A meeting's frames, participants and role labels."""
+
     id: str
     kind: Kind
     participants: Sequence[Participant]
@@ -23,16 +25,16 @@ class LabelledMeeting:
     labels: Sequence[Label]
     """By participant id, in order of time. Not everyone need have one, and some may be Attacker."""
     frames: Callable[[], Iterator[Frames]]
-    """The meeting from its start, afresh at each call, with a column for each participant."""
+    """Reads the meeting from its start, in blocks with a column for each participant."""
     label_set: LabelSet = "sapru"
     """Sapru's layout gives roles to clips; the 2011 paper's follows each person continuously."""
     has_audio: bool = False
     """The frames come from headsets through the front end, not from a timeline."""
     fingerprint: str | None = None
-    """Of a user's own recording or timeline, by which a model knows it again."""
+    """A hash of a user's own recording or timeline, by which a model recognises it."""
 
     @property
-    def cast(self) -> SpeakerMetadata:
+    def metadata(self) -> SpeakerMetadata:
         return SpeakerMetadata(
             formal_roles=tuple(person.formal_role for person in self.participants)
         )

@@ -1,4 +1,4 @@
-"""Scores a model that is already trained, and tells whether it has met the meetings before."""
+"""Scoring of a trained model, and its overlap with the meetings that it is scored on."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,25 +8,25 @@ from srr.corpus.fingerprints import trained_fingerprints, trained_ids
 from srr.corpus.meeting import LabelledMeeting
 from srr.events import ModelInfo
 from srr.roles.model import RoleModel, judge
-from srr.training.targets import Answer, Clip, Protocol, clip_roles, seen, windows_on
+from srr.training.targets import Clip, ClipEstimate, Protocol, clip_roles, window_for, windows_on
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Fixed:
-    """Asked just as the analyser asks it."""
+class FixedModel:
+    """A trained model, scored as it is on the windows that the analyser would give it."""
 
     model: RoleModel
 
-    def study(self, meeting: LabelledMeeting, protocol: Protocol) -> dict[Clip, Answer]:
-        spans = {clip: seen(clip, protocol) for clip in clip_roles(meeting)}
+    def extract(self, meeting: LabelledMeeting, protocol: Protocol) -> dict[Clip, ClipEstimate]:
+        spans = {clip: window_for(clip, protocol) for clip in clip_roles(meeting)}
         p = {
-            span: judge(self.model, window, meeting.cast).p
+            span: judge(self.model, window, meeting.metadata).p
             for span, window in windows_on(meeting, spans.values())
         }
-        return {clip: Answer(p[span], p[span].argmax(axis=1)) for clip, span in spans.items()}
+        return {clip: ClipEstimate(p[span], p[span].argmax(axis=1)) for clip, span in spans.items()}
 
 
-def familiar(
+def training_overlap(
     info: ModelInfo, meetings: Sequence[LabelledMeeting], speakers: Mapping[str, Sequence[str]]
 ) -> tuple[list[str], list[str]]:
     """The meetings that the model was trained on, and the others in which it meets a speaker again.

@@ -12,29 +12,30 @@ from srr.evaluation.protocols import Result
 from srr.events import ROLES, Role
 from srr.training.dbn.recipe import DbnRecipe
 from srr.training.recipes import RECIPES, Recipe
-from srr.training.targets import Answer, Clip, Protocol, clip_roles
+from srr.training.targets import Clip, ClipEstimate, Protocol, clip_roles
 
 
-class Guessing:
-    """Gives everyone a role at random."""
+class RandomBaseline:
+    """A recipe that gives everyone a role at random."""
 
-    def study(self, meeting: LabelledMeeting, protocol: Protocol) -> dict[Clip, Answer]:
+    def extract(self, meeting: LabelledMeeting, protocol: Protocol) -> dict[Clip, ClipEstimate]:
         rng, people = np.random.default_rng(zlib.crc32(meeting.id.encode())), len(meeting.speakers)
         p = np.full((people, len(ROLES)), 1 / len(ROLES))
         return {
-            clip: Answer(p, rng.integers(len(ROLES), size=people)) for clip in clip_roles(meeting)
+            clip: ClipEstimate(p, rng.integers(len(ROLES), size=people))
+            for clip in clip_roles(meeting)
         }
 
-    def fit(self, studies: Sequence[Any], *, name: str, labels: str) -> None:
+    def fit(self, examples: Sequence[Any], *, name: str, labels: str) -> None:
         return None
 
-    def predict(self, model: None, study: dict[Clip, Answer]) -> dict[Clip, Answer]:
-        return study
+    def predict(self, model: None, examples: dict[Clip, ClipEstimate]) -> dict[Clip, ClipEstimate]:
+        return examples
 
 
 MODELS = {name: recipe for name, recipe in RECIPES.items() if isinstance(recipe, DbnRecipe)}
 PARTS: dict[str, Recipe] = {
-    "random": Guessing(),
+    "random": RandomBaseline(),
     "unigram": DbnRecipe(streams=("turns",), bigram=False),
     "bigram": DbnRecipe(streams=("turns",)),
     "duration": DbnRecipe(streams=("duration",)),

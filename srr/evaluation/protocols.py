@@ -15,9 +15,9 @@ from joblib import Parallel, delayed
 from msgspec import Struct
 
 from srr.clock import to_frames, to_seconds
-from srr.corpus.heard import as_heard
+from srr.corpus.coverage import with_heard_labels
 from srr.corpus.meeting import Kind, LabelledMeeting
-from srr.evaluation.fixed import Fixed, familiar
+from srr.evaluation.fixed import FixedModel, training_overlap
 from srr.evaluation.scores import Prediction, Scores, score
 from srr.training.folds import (
     Fold,
@@ -28,16 +28,16 @@ from srr.training.folds import (
     transfer_folds,
     with_corpus,
 )
-from srr.training.recipes import Progress, Recipe, quietly
-from srr.training.targets import UNLABELLED, Answer, Clip, Protocol, clip_roles
+from srr.training.recipes import Progress, Recipe, no_progress
+from srr.training.targets import UNLABELLED, Clip, ClipEstimate, Protocol, clip_roles
 
-System = Recipe | Fixed
+System = Recipe | FixedModel
 Split = Literal["clean", "leaking", "transfer", "fixed"]
-_Answers = dict[str, dict[Clip, Answer]]
+_Estimates = dict[str, dict[Clip, ClipEstimate]]
 
 
 class Result(Struct, frozen=True, kw_only=True):
-    """One model, under one protocol, on one kind of meeting."""
+    """The scores of one model, under one protocol, on one kind of meeting."""
 
     model: str
     protocol: Protocol
@@ -57,17 +57,17 @@ class Result(Struct, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True, slots=True)
-class _Read:
-    """What one reading of a meeting gives."""
+class _MeetingData:
+    """What is read from one meeting: its labels, and each system's examples."""
 
-    questions: list[Prediction]
-    """Everyone with a label, yet to be answered."""
-    studies: dict[tuple[str, Protocol], Any]
+    unscored: list[Prediction]
+    """A row for each label, with no estimate yet."""
+    examples: dict[tuple[str, Protocol], Any]
 
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    """Results come with their predictions; the two weightings of a result share theirs."""
+    """Scores recipes by cross-validation, and trained models as they are, on these meetings."""
 
     meetings: Meetings
     kinds: Sequence[Kind]
@@ -75,42 +75,44 @@ class Evaluation:
     speakers: Mapping[str, Sequence[str]] | None = None
     """Who is in meetings that are not among these, to tell whom a fixed model has met."""
     jobs: int = 1
-    progress: Progress = quietly
+    progress: Progress = no_progress
 
     def run(
         self, systems: Mapping[str, System], protocols: Sequence[Protocol]
     ) -> Iterator[tuple[Result, list[Prediction]]]:
-        """Whatever the meetings allow: cross-validation needs two groups of speakers."""
+        """Yield each result with its predictions. Cross-validation needs two speaker groups."""
         calls = [delayed(_read)(meeting, systems, protocols) for meeting in self.meetings]
         ids = [meeting.id for meeting in self.meetings]
         read = dict(zip(ids, self._all(calls, "Reading meetings"), strict=True))
         for protocol in protocols:
             for name, system in systems.items():
-                studies = {id: read[id].studies[name, protocol] for id in ids}
-                for kind, split, folds, answers in self._answers(name, system, protocol, studies):
+                examples = {id: read[id].examples[name, protocol] for id in ids}
+                for kind, split, folds, estimates in self._cross_validate(
+                    name, system, protocol, examples
+                ):
                     predictions = [
-                        _answered(question, answers[id], self._meeting(id))
-                        for id in sorted(answers)
-                        for question in read[id].questions
-                        if question.talk or protocol != "clip"
+                        _with_estimate(row, estimates[id], self._meeting(id))
+                        for id in sorted(estimates)
+                        for row in read[id].unscored
+                        if row.talk or protocol != "clip"
                     ]
                     yield from self._results(
                         name, system, protocol, kind, split, folds, predictions
                     )
 
-    def _answers(
-        self, name: str, system: System, protocol: Protocol, studies: dict[str, Any]
-    ) -> Iterator[tuple[Kind, Split, list[Fold], _Answers]]:
+    def _cross_validate(
+        self, name: str, system: System, protocol: Protocol, examples: dict[str, Any]
+    ) -> Iterator[tuple[Kind, Split, list[Fold], _Estimates]]:
         for kind in self.kinds:
             tested = [meeting for meeting in self.meetings if meeting.kind == kind]
-            if isinstance(system, Fixed):
-                yield kind, "fixed", [], {meeting.id: studies[meeting.id] for meeting in tested}
+            if isinstance(system, FixedModel):
+                yield kind, "fixed", [], {meeting.id: examples[meeting.id] for meeting in tested}
                 continue
-            done: dict[Fold, _Answers] = {}
+            done: dict[Fold, _Estimates] = {}
             for split, folds in self._splits(tested, protocol).items():
                 if folds and all(fold.train for fold in folds):
                     new = [fold for fold in folds if fold not in done]
-                    calls = [delayed(_fit_and_predict)(system, studies, fold) for fold in new]
+                    calls = [delayed(_fit_and_predict)(system, examples, fold) for fold in new]
                     done |= zip(new, self._all(calls, f"{name}, {protocol}, {kind}"), strict=True)
                     yield kind, split, folds, {id: done[f][id] for f in folds for id in f.test}
 
@@ -139,9 +141,9 @@ class Evaluation:
         scored = [self._meeting(id) for id, _ in groupby(row.meeting for row in predictions)]
         trained_on: list[str] = []
         shared = leaks(folds, self.meetings)
-        if isinstance(system, Fixed):
+        if isinstance(system, FixedModel):
             others = {**(self.speakers or {}), **{m.id: m.speakers for m in self.meetings}}
-            trained_on, shared = familiar(system.model.info, scored, others)
+            trained_on, shared = training_overlap(system.model.info, scored, others)
         for by_talk in (False, True) if protocol == "2011" else (False,):
             if count := sum(bool(row.talk) or not by_talk for row in predictions):
                 result = Result(
@@ -170,32 +172,36 @@ class Evaluation:
 
 def _read(
     meeting: LabelledMeeting, systems: Mapping[str, System], protocols: Sequence[Protocol]
-) -> _Read:
-    meeting = as_heard(meeting)
+) -> _MeetingData:
+    meeting = with_heard_labels(meeting)
     speech = np.concatenate([block.speech for block in meeting.frames()])
-    questions = []
+    unscored = []
     for (start, end), roles in clip_roles(meeting).items():
         talk = speech[to_frames(start) : to_frames(end)].sum(axis=0).tolist()
-        questions += [
+        unscored += [
             Prediction(meeting.id, start, end, person.id, to_seconds(frames), role, UNLABELLED, ())
             for person, frames, role in zip(meeting.participants, talk, roles.tolist(), strict=True)
             if role != UNLABELLED
         ]
-    # The 2011 models share one study.
-    ways = {system.study for system in systems.values()}
-    made = {(way, protocol): way(meeting, protocol) for way in ways for protocol in protocols}
-    studies = {(name, p): made[s.study, p] for name, s in systems.items() for p in protocols}
-    return _Read(questions, studies)
+    # The 2011 models share their examples.
+    extractors = {system.extract for system in systems.values()}
+    made = {
+        (extract, protocol): extract(meeting, protocol)
+        for extract in extractors
+        for protocol in protocols
+    }
+    examples = {(name, p): made[s.extract, p] for name, s in systems.items() for p in protocols}
+    return _MeetingData(unscored, examples)
 
 
-def _fit_and_predict(recipe: Recipe, studies: Mapping[str, Any], fold: Fold) -> _Answers:
-    model = recipe.fit([studies[id] for id in fold.train], name="fold", labels="")
-    return {id: recipe.predict(model, studies[id]) for id in fold.test}
+def _fit_and_predict(recipe: Recipe, examples: Mapping[str, Any], fold: Fold) -> _Estimates:
+    model = recipe.fit([examples[id] for id in fold.train], name="fold", labels="")
+    return {id: recipe.predict(model, examples[id]) for id in fold.test}
 
 
-def _answered(
-    question: Prediction, answers: dict[Clip, Answer], meeting: LabelledMeeting
+def _with_estimate(
+    row: Prediction, estimates: dict[Clip, ClipEstimate], meeting: LabelledMeeting
 ) -> Prediction:
-    p, roles = answers[question.start, question.end]
-    person = [participant.id for participant in meeting.participants].index(question.participant)
-    return question._replace(role=int(roles[person]), p=tuple(p[person].tolist()))
+    p, roles = estimates[row.start, row.end]
+    person = [participant.id for participant in meeting.participants].index(row.participant)
+    return row._replace(role=int(roles[person]), p=tuple(p[person].tolist()))

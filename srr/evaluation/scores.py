@@ -1,4 +1,4 @@
-"""From predictions to figures, with intervals from resampling meetings."""
+"""Accuracy, recall and calibration, with bootstrap intervals over meetings."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,7 +15,7 @@ BINS = 10
 
 
 class Prediction(NamedTuple):
-    """One person in one clip. Roles are places in `ROLES`."""
+    """The label and the estimate for one person in one clip. Roles index `ROLES`."""
 
     meeting: str
     start: float
@@ -29,12 +29,16 @@ class Prediction(NamedTuple):
 
 
 class Figure(Struct, frozen=True):
+    """A score with its confidence interval."""
+
     value: float
     interval: tuple[float, float] | None
     """95%, from resampling meetings; null for one meeting."""
 
 
 class Scores(Struct, frozen=True, kw_only=True):
+    """The scores of a set of predictions."""
+
     accuracy: Figure
     uar: Figure
     """The mean recall of the roles that the labels hold."""
@@ -48,7 +52,7 @@ class Scores(Struct, frozen=True, kw_only=True):
 
 
 def score(predictions: Sequence[Prediction], *, by_talk: bool, by_meeting: bool) -> Scores:
-    """`by_talk` weights a prediction by its talk; `by_meeting` gives each meeting an equal say."""
+    """Score predictions, weighted by their talk if `by_talk`, and averaged if `by_meeting`."""
     counted = [row for row in predictions if row.talk or not by_talk]
     ids, _, _, _, talk, reference, role, p = map(np.array, zip(*counted, strict=True))
     meeting = np.unique(ids, return_inverse=True)[1]

@@ -1,1 +1,1 @@
-"""From turns to roles: the default recogniser, the 2011 models, and their files."""
+"""Role models: the default recogniser, the 2011 paper's networks, and model files."""

@@ -19,7 +19,7 @@ from srr.roles.model import RoleModel
 
 MODEL_FORMAT = 1
 MAX_BYTES = 64 * 2**20
-"""Of a file, and of what it unpacks to."""
+"""The largest model file, packed or unpacked."""
 MAX_ARRAYS = 1000
 SHIPPED = Path(__file__).parents[1] / "models"
 _CLASSES = {"recogniser": ("srr.roles.recogniser", "Recogniser"), "dbn": ("srr.roles.dbn", "Dbn")}
@@ -36,6 +36,7 @@ class _Note(_Version):
 
 
 def shipped_models() -> list[str]:
+    """The names of the models that come with srr, the default first."""
     return sorted((path.stem for path in SHIPPED.glob("*.npz")), key=lambda n: (n != "default", n))
 
 
@@ -68,7 +69,7 @@ def load_model(name_or_path: str | Path) -> RoleModel:
 
 
 def save_model(model: RoleModel, path: str | Path) -> None:
-    """Write the file whole or not at all. The same model always gives the same bytes."""
+    """Write a model file atomically. The same model always gives the same bytes."""
     members = {_NOTE: msgspec.json.encode(_Note(MODEL_FORMAT, model.info))}
     for name, array in model.arrays().items():
         np.save(buffer := io.BytesIO(), array, allow_pickle=False)

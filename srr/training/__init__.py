@@ -1,1 +1,1 @@
-"""From labelled meetings to models."""
+"""Training: from labelled meetings to role models."""

@@ -1,4 +1,4 @@
-"""Splits meetings into those to train on and those to test on."""
+"""Cross-validation folds that keep each speaker on one side."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ Meetings = Sequence[LabelledMeeting]
 
 
 class Fold(NamedTuple):
-    """Meeting ids."""
+    """The ids of the meetings to train on, and of those to test on."""
 
     train: tuple[str, ...]
     test: tuple[str, ...]
@@ -54,7 +54,7 @@ def transfer_folds(source: Meetings, target: Meetings) -> list[Fold]:
 
 
 def with_corpus(fold: Fold, meetings: Meetings) -> Fold:
-    """A fold of a user's meetings that also trains on AMI's, but for any of a tested series."""
+    """Add AMI's meetings to a fold of a user's own, except those of a series that it tests."""
     tested = set(filter(None, map(series, fold.test)))
     corpus = [m.id for m in meetings if m.kind != "own" and series(m.id) not in tested]
     return Fold((*corpus, *fold.train), fold.test)

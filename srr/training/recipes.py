@@ -1,4 +1,4 @@
-"""The ways to train a model, by name, behind one interface."""
+"""Training recipes, by name, behind one interface."""
 
 import typing
 from collections.abc import Callable, Iterable, Sequence
@@ -7,41 +7,45 @@ from typing import Any
 from joblib import Parallel, delayed
 from msgspec.structs import replace
 
+from srr.corpus.coverage import with_heard_labels
 from srr.corpus.fingerprints import noted
-from srr.corpus.heard import as_heard
 from srr.corpus.meeting import LabelledMeeting
 from srr.errors import SettingsError
 from srr.roles.model import RoleModel
 from srr.training import recogniser
 from srr.training.dbn.recipe import DbnRecipe
-from srr.training.targets import HOP, MINUTE, Answer, Clip, Protocol, in_clips
+from srr.training.targets import HOP, MINUTE, Clip, ClipEstimate, Protocol, in_clips
 
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
-"""Passes on the results of so many steps, with this description, and may show them go by."""
+"""A progress display: takes results, their count and a description, and yields the results."""
 
 
 class Recipe(typing.Protocol):
-    """Training in two steps, so that cross-validation reads each meeting once."""
+    """A way to train a model: extract each meeting's examples once, then fit to any of them."""
 
-    def study(self, meeting: LabelledMeeting, protocol: Protocol) -> Any: ...
+    def extract(self, meeting: LabelledMeeting, protocol: Protocol) -> Any: ...
 
-    def fit(self, studies: Sequence[Any], *, name: str, labels: str) -> Any: ...
+    def fit(self, examples: Sequence[Any], *, name: str, labels: str) -> Any: ...
 
-    def predict(self, model: Any, study: Any) -> dict[Clip, Answer]: ...
+    def predict(self, model: Any, examples: Any) -> dict[Clip, ClipEstimate]: ...
 
 
 class DefaultRecipe:
+    """The recipe of the default recogniser."""
+
     @staticmethod
-    def study(meeting: LabelledMeeting, protocol: Protocol) -> recogniser.Study:
-        """From continuous labels it learns the last hop's role, or the 2011 protocol's minute's."""
+    def extract(meeting: LabelledMeeting, protocol: Protocol) -> recogniser.TrainingExamples:
+        """Cut continuous labels into clips of one hop, or of a minute under the 2011 protocol."""
         clips = in_clips(meeting, MINUTE if protocol == "2011" else HOP)
-        return recogniser.study(clips, "clip" if protocol == "clip" else "live")
+        return recogniser.extract(clips, "clip" if protocol == "clip" else "live")
 
     fit = staticmethod(recogniser.fit)
 
-    def predict(self, model: Any, study: recogniser.Study) -> dict[Clip, Answer]:
-        estimates = recogniser.predict(model, study)
-        return {clip: Answer(p, p.argmax(axis=1)) for clip, p in estimates.items()}
+    def predict(
+        self, model: Any, examples: recogniser.TrainingExamples
+    ) -> dict[Clip, ClipEstimate]:
+        estimates = recogniser.predict(model, examples)
+        return {clip: ClipEstimate(p, p.argmax(axis=1)) for clip, p in estimates.items()}
 
 
 RECIPES: dict[str, Recipe] = {
@@ -60,7 +64,7 @@ def recipe_called(name: str) -> Recipe:
     return RECIPES[name.lower()]
 
 
-def quietly[T](results: Iterable[T], count: int, description: str) -> Iterable[T]:
+def no_progress[T](results: Iterable[T], count: int, description: str) -> Iterable[T]:
     return results
 
 
@@ -70,20 +74,20 @@ def train(
     *,
     name: str,
     jobs: int = 1,
-    progress: Progress = quietly,
+    progress: Progress = no_progress,
 ) -> RoleModel:
-    """A model for live use, from all of these meetings."""
-    calls = (delayed(_study)(recipe, meeting) for meeting in meetings)
-    studies = Parallel(jobs, return_as="generator")(calls)
-    studies = list(progress(studies, len(meetings), "Reading meetings"))
-    model = recipe.fit(studies, name=name, labels=describe_labels(meetings))
+    """Train a model for live use on all of these meetings."""
+    calls = (delayed(_extract)(recipe, meeting) for meeting in meetings)
+    examples = Parallel(jobs, return_as="generator")(calls)
+    examples = list(progress(examples, len(meetings), "Reading meetings"))
+    model = recipe.fit(examples, name=name, labels=describe_labels(meetings))
     notes = {meeting.id: noted(meeting.id, meeting.fingerprint) for meeting in meetings}
     model.info = replace(model.info, meetings=[notes[id] for id in model.info.meetings])
     return typing.cast(RoleModel, model)
 
 
-def _study(recipe: Recipe, meeting: LabelledMeeting) -> Any:
-    return recipe.study(as_heard(meeting), "live")
+def _extract(recipe: Recipe, meeting: LabelledMeeting) -> Any:
+    return recipe.extract(with_heard_labels(meeting), "live")
 
 
 def describe_labels(meetings: Sequence[LabelledMeeting]) -> str:

@@ -1,4 +1,4 @@
-"""What a model is asked of a labelled meeting: the clips, their roles, and the windows on them."""
+"""Training and scoring targets: a meeting's clips, their roles, and the windows on them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -19,16 +19,16 @@ Clip = tuple[float, float]
 """A start and an end, in seconds."""
 
 UNLABELLED = -1
-"""In place of a role: there is no label, or it is Attacker."""
+"""The role index of a missing label, or of Attacker."""
 MINUTE = 60.0
 HOP = 20.0
 
 
-class Answer(NamedTuple):
-    """What a model says of one clip."""
+class ClipEstimate(NamedTuple):
+    """A model's output for one clip."""
 
     p: Floats
-    """Shaped (people, roles)."""
+    """Probabilities shaped (people, roles)."""
     roles: NDArray[np.int64]
 
 
@@ -83,8 +83,8 @@ def clip_roles(meeting: LabelledMeeting) -> dict[Clip, NDArray[np.int64]]:
     return dict(sorted(clips.items()))
 
 
-def seen(clip: Clip, protocol: Protocol) -> Clip:
-    """The window on which a clip is judged."""
+def window_for(clip: Clip, protocol: Protocol) -> Clip:
+    """The span that a model is shown for a clip under this protocol."""
     return (max(clip[1] - MINUTE, 0), clip[1]) if protocol == "live" else clip
 
 

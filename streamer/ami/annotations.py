@@ -24,15 +24,17 @@ _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,80}"
 
 @dataclass(frozen=True, slots=True)
 class Archive:
+    """An archive of annotations: its address, its checksum, and the members to unpack."""
+
     folder: str
     """Where in the corpus it is unpacked."""
     path: str
-    """Its address under its server's."""
+    """Its URL, relative to its server."""
     md5: str | None
     wanted: str
-    """Matches the end of a member's name. Its one group, which cannot climb, is the new path."""
+    """A pattern for the end of a member's name. Its one group is the unpacked path."""
     essential: str
-    """A pattern of files without which this is not the archive."""
+    """A glob that must match after unpacking."""
 
     def is_in(self, corpus: Path) -> bool:
         folder = corpus / self.folder

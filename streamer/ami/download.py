@@ -11,22 +11,22 @@ import httpx
 from srr.errors import InputError
 
 Progress = Callable[[int, int | None], None]
-"""Told the bytes so far, and the bytes in all if known."""
+"""A callback that takes the bytes so far, and the total if it is known."""
 
 PAUSES = (0.0, 1.0, 3.0, 10.0)
-"""Seconds before each new try. Any try that gets further starts the count again."""
+"""Seconds before each retry. A try that gets further starts the count again."""
 _AGAIN = "Run the command again to carry on, or name another server with --mirror."
 
 
 def download(
     url: str, target: Path, *, most: int, check: Callable[[Path], None], progress: Progress
 ) -> None:
-    """`check` raises InputError for a wrong file, which is then deleted. `most` is in bytes."""
+    """Download a file of at most `most` bytes. If `check` raises InputError, it is deleted."""
     target.parent.mkdir(parents=True, exist_ok=True)
     part = target.with_name(f".{target.name}.part")
     version = part.with_suffix(".version")
     try:
-        _persist(url, part, lambda client: _get(client, url, part, version, most, progress))
+        _retry(url, part, lambda client: _get(client, url, part, version, most, progress))
         check(part)
     except InputError as error:
         if not isinstance(error, _Interrupted):
@@ -38,10 +38,10 @@ def download(
 
 
 class _Interrupted(InputError):
-    """What has arrived is good, and is kept."""
+    """A download that stopped part-way. What has arrived is kept, to resume from."""
 
 
-def _persist(url: str, part: Path, attempt: Callable[[httpx.Client], None]) -> None:
+def _retry(url: str, part: Path, attempt: Callable[[httpx.Client], None]) -> None:
     pauses, furthest = iter(PAUSES), _size(part)
     # Ranges count the bytes as they are sent, so those must be the file's own.
     headers = {"Accept-Encoding": "identity"}

@@ -28,7 +28,7 @@ _USUAL_SECONDS = 2100
 
 
 class Fetcher:
-    """A mirror stands in for both servers."""
+    """Downloads AMI's annotations and headsets into the cache. A mirror replaces both servers."""
 
     def __init__(self, mirror: str | None = None, *, checksums: bool = True) -> None:
         self.folder = corpus_folder()
@@ -46,14 +46,14 @@ class Fetcher:
 
         server = ALIGNMENT_SERVER if archive is ALIGNMENT_ARCHIVE else AMI_SERVER
         target = self.folder / f"{archive.folder}.download"
-        with self._alone():
+        with self._locked():
             if not archive.is_in(self.folder):
                 self._download(server, archive.path, target, MAX_ARCHIVE, unpack)
                 target.unlink()
 
     def headset(self, target: Path) -> None:
         path = f"AMICorpusMirror/{target.relative_to(self.folder).as_posix()}"
-        with self._alone():
+        with self._locked():
             if not target.is_file():
                 self._download(AMI_SERVER, path, target, MAX_HEADSET, partial(_check_wav, path))
 
@@ -70,8 +70,8 @@ class Fetcher:
             download(url, target, most=most, check=check, progress=progress)
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
-        """Two commands that want one file take turns, and the second finds it there."""
+    def _locked(self) -> Iterator[None]:
+        """Lock the cache, so that two commands do not download one file at once."""
         from filelock import FileLock
 
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -80,7 +80,7 @@ class Fetcher:
 
 
 def fetch(fetcher: Fetcher, ids: Sequence[str], labelled: str | None, *, yes: bool) -> list[str]:
-    """The annotations, and these meetings' headsets. Gives the problems; none stops the rest."""
+    """Download the annotations and these meetings' headsets, and return what went wrong."""
     from streamer.ami.download import check_room
 
     fetcher.annotations(MANUAL_ARCHIVE)
@@ -101,7 +101,7 @@ def fetch(fetcher: Fetcher, ids: Sequence[str], labelled: str | None, *, yes: bo
 
 
 def ensure(id: str, *, yes: bool) -> None:
-    """Have a meeting's headsets in the cache. Nothing is contacted before the user agrees."""
+    """Download a meeting's missing headsets. No server is contacted before the user agrees."""
     fetcher = Fetcher()
     corpus = Corpus(fetcher.folder)
     if corpus.index.is_file():
@@ -164,7 +164,7 @@ def _amount(size: int) -> str:
 
 
 def _check_wav(name: str, file: Path) -> None:
-    """AMI publishes no checksums of its audio, and some of its headers have wrong lengths."""
+    """Check that a file is WAV audio. AMI publishes no checksums, and some lengths are wrong."""
     from streamer import wav
 
     with file.open("rb") as content:

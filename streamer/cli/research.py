@@ -58,11 +58,11 @@ def train(
     jobs: Jobs = None,
 ) -> None:
     """Train a role model on labelled meetings."""
-    from streamer.research.meetings import Data
+    from streamer.research.dataset import Dataset
     from streamer.research.training import train_to_file
 
     summary = train_to_file(
-        Data(data or [], audio=audio, without=_words(without or [])),
+        Dataset(data or [], audio=audio, without=_words(without or [])),
         model,
         labels=labels,
         kinds=_chosen(kind, _KINDS, "--kind"),
@@ -104,10 +104,10 @@ def evaluate(
 ) -> None:
     """Score a recipe by cross-validation, or a trained model as it is."""
     from streamer.research import evaluating, printing
-    from streamer.research.meetings import Data
+    from streamer.research.dataset import Dataset
 
     report = evaluating.evaluate(
-        Data(data or [], audio=audio, without=_words(without or [])),
+        Dataset(data or [], audio=audio, without=_words(without or [])),
         model or [],
         fixed=fixed,
         protocols=_chosen(protocol, _PROTOCOLS, "--protocol"),

@@ -12,7 +12,7 @@ from srr.corpus.fingerprints import trained_fingerprints
 from srr.corpus.meeting import Kind, LabelledMeeting, LabelSet
 from srr.errors import InputError
 from srr.evaluation import paper
-from srr.evaluation.fixed import Fixed
+from srr.evaluation.fixed import FixedModel
 from srr.evaluation.protocols import Evaluation, Result, System
 from srr.evaluation.scores import Prediction
 from srr.events import ROLES
@@ -20,8 +20,8 @@ from srr.roles.files import load_model
 from srr.training.recipes import RECIPES
 from srr.training.targets import Protocol
 from streamer.outputs.tables import as_text
-from streamer.research.meetings import Data
-from streamer.research.own import is_anonymous
+from streamer.research.dataset import Dataset
+from streamer.research.own_meetings import is_anonymous
 from streamer.research.progress import progress
 
 RESULTS_FORMAT = 1
@@ -38,6 +38,8 @@ class _Plan(NamedTuple):
 
 
 class Report(msgspec.Struct, frozen=True, kw_only=True):
+    """The output of `srr evaluate`, as `results.json` holds it."""
+
     format: int = RESULTS_FORMAT
     results: list[Result]
     paper: list[paper.Cell]
@@ -50,7 +52,7 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def evaluate(
-    data: Data,
+    data: Dataset,
     models: Sequence[str],
     *,
     fixed: bool,
@@ -60,7 +62,7 @@ def evaluate(
     out: Path | None,
     jobs: int,
 ) -> Report:
-    """A name is a recipe to cross-validate, unless `fixed`; a file is always scored as it is."""
+    """Score models. A name is a recipe to cross-validate, unless `fixed`; a file is a model."""
     plans = [plan for plan in _plans(models, fixed, protocols) if plan.protocols]
     if out:
         _check_free(out)
@@ -93,7 +95,9 @@ def _plans(models: Sequence[str], fixed: bool, protocols: Sequence[Protocol]) ->
     chosen: dict[str, System] = {}
     for name in models or ["default"]:
         name = name.lower() if name.lower() in RECIPES else name
-        chosen[name] = RECIPES[name] if name in RECIPES and not fixed else Fixed(load_model(name))
+        chosen[name] = (
+            RECIPES[name] if name in RECIPES and not fixed else FixedModel(load_model(name))
+        )
     for_2011 = chosen
     if not fixed and not (models and chosen.keys().isdisjoint(paper.MODELS)):
         for_2011 = {**paper.PARTS, **paper.MODELS, **(chosen if models else {})}
@@ -117,7 +121,7 @@ def _notes(
             )
     own = [person for m in meetings if m.kind == "own" for person in m.participants]
     for name, system in plan.systems.items():
-        if own and isinstance(system, Fixed) and trained_fingerprints(system.model.info):
+        if own and isinstance(system, FixedModel) and trained_fingerprints(system.model.info):
             yield (
                 f"{name} holds nobody's name, so it cannot tell whether it was trained on these "
                 "speakers. If it was, the figures are too good for new people."

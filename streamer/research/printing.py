@@ -14,7 +14,7 @@ _WEIGHTINGS = {"person": "per person and window", "talk": "by talk time"}
 
 
 def as_text(report: Report) -> str:
-    """The streams of Model 1 show only in the paper's tables."""
+    """The report as `srr evaluate` prints it."""
     parts = [_result(result) for result in report.results if result.model not in PARTS]
     if report.paper:
         parts += [_paper(report, table) for table in (1, 2)]

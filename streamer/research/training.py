@@ -7,14 +7,14 @@ from srr.corpus.meeting import Kind, LabelSet
 from srr.errors import InputError, SettingsError
 from srr.roles.files import save_model
 from srr.training.recipes import recipe_called, train
-from streamer.research.meetings import Data
+from streamer.research.dataset import Dataset
 from streamer.research.progress import progress
 
 _LABEL_SETS: dict[str, LabelSet] = {"sapru": "sapru", "2011": "2011", "participantroles": "2011"}
 
 
 def train_to_file(
-    data: Data,
+    data: Dataset,
     model: str,
     *,
     labels: str | None,

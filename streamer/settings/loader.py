@@ -15,18 +15,18 @@ class Loader(yaml.SafeLoader):
 
     def scan_plain(self) -> yaml.ScalarToken:
         self._in_text = True
-        token: yaml.ScalarToken = super().scan_plain()  # type: ignore[no-untyped-call]
+        token: yaml.ScalarToken = super().scan_plain()
         self._in_text = False
         return token
 
     def peek(self, index: int = 0) -> str:
         """The scanner decides by this what a character is, and copies text from the buffer."""
-        character: str = super().peek(index)  # type: ignore[no-untyped-call]
+        character: str = super().peek(index)
         hidden = self._in_text and NUMBER_SIGN.match(self.buffer, self.pointer + index)
         return "_" if hidden else character
 
     def process_empty_scalar(self, mark: yaml.Mark) -> yaml.ScalarEvent:
         """`title: #4` has no text before its number sign."""
-        numbered = NUMBER_SIGN.match(self.buffer, mark.pointer + 1)
+        numbered = NUMBER_SIGN.match(self.buffer, (mark.pointer or 0) + 1)
         text = re.split(r"[\r\n\0]|\s#", self.buffer[numbered.start() :])[0] if numbered else ""
         return yaml.ScalarEvent(None, None, (True, False), text, mark, mark)

@@ -13,19 +13,19 @@ FORMAL_ROLES = {
 }
 NO_FORMAL_ROLE = len(FORMAL_ROLES)
 CUE = "formal roles"
-"""Among the cues of a model that has learnt them."""
+"""The entry in `ModelInfo.cues` of a model that has learnt formal roles."""
 
 
-def known_roles(cast: SpeakerMetadata) -> dict[int, int]:
-    """Who has which of `FORMAL_ROLES`. With no project manager, a named chair stands in for one."""
+def known_roles(metadata: SpeakerMetadata) -> dict[int, int]:
+    """Each person's index in `FORMAL_ROLES`. With no project manager, the chair is one."""
     known = {
         person: index
-        for person, typed in enumerate(cast.formal_roles)
+        for person, typed in enumerate(metadata.formal_roles)
         for index, (short, long) in enumerate(FORMAL_ROLES.items())
         if typed and typed.strip().lower() in (short.lower(), long)
     }
-    if cast.chair is not None and 0 not in known.values():
-        known[cast.chair] = 0
+    if metadata.chair is not None and 0 not in known.values():
+        known[metadata.chair] = 0
     return known
 
 

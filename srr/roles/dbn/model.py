@@ -1,4 +1,4 @@
-"""A 2011 model: a window's floor turns in, everyone's posterior out."""
+"""A 2011 model as a `RoleModel`."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, fields
@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 
 from srr.events import ModelInfo
 from srr.frames import Floats
+from srr.roles.dbn.decoder import Factors, decode
 from srr.roles.dbn.evidence import explain
-from srr.roles.dbn.floor import Floor, Ints, observe
+from srr.roles.dbn.observations import Ints, TurnSequence, observe
 from srr.roles.dbn.parameters import Parameters
-from srr.roles.dbn.search import Factors, search
 from srr.roles.model import Estimate, SpeakerMetadata
 from srr.turns.window import Window
 
 
 class Dbn:
+    """A dynamic Bayesian network over a window's turns. Each speaker has one role in it."""
+
     def __init__(self, info: ModelInfo, arrays: Mapping[str, NDArray[Any]]) -> None:
         self.info = info
         self.parameters = Parameters(
@@ -27,20 +29,20 @@ class Dbn:
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         return asdict(self.parameters)
 
-    def decode(self, floor: Floor, people: int) -> tuple[Ints, Floats]:
-        """The most likely mapping of everyone to a role, and each person's posterior."""
+    def decode(self, sequence: TurnSequence, people: int) -> tuple[Ints, Floats]:
+        """Find everyone's most likely role, and the posteriors shaped (people, roles)."""
         parameters = self.parameters
         p = np.tile(parameters.floorless / parameters.floorless.sum(), (people, 1))
         best = p.argmax(axis=1)
-        scores = np.tensordot(parameters.scales, parameters.streams(floor), axes=1)
-        best[floor.holders], p[floor.holders] = search(Factors.gather(floor, scores))
+        scores = np.tensordot(parameters.scales, parameters.streams(sequence), axes=1)
+        best[sequence.holders], p[sequence.holders] = decode(Factors.gather(sequence, scores))
         return best, p
 
-    def estimate(self, window: Window, cast: SpeakerMetadata) -> Estimate:
-        floor = observe(window.turns, cast)
-        _, p = self.decode(floor, window.people)
-        reasons = explain(self.parameters, floor, p[floor.holders].argmax(axis=1))
+    def estimate(self, window: Window, metadata: SpeakerMetadata) -> Estimate:
+        sequence = observe(window.turns, metadata)
+        _, p = self.decode(sequence, window.people)
+        reasons = explain(self.parameters, sequence, p[sequence.holders].argmax(axis=1))
         evidence = [["Spoke only while someone else held the floor"] for _ in p]
-        for person, words in zip(floor.holders, reasons, strict=True):
+        for person, words in zip(sequence.holders, reasons, strict=True):
             evidence[person] = words
         return Estimate(p, evidence)

@@ -11,12 +11,12 @@ import numpy as np
 
 from srr.events import ROLES
 from srr.frames import Bools, Floats
-from srr.roles.dbn.floor import Floor
 from srr.roles.dbn.formal import NO_FORMAL_ROLE
+from srr.roles.dbn.observations import TurnSequence
 from srr.turns.prosody import MEASURES
 
 NO_CONTEXT = len(ROLES)
-"""A context is the previous turn's role, or this when there is none."""
+"""The context of a first turn. Any other turn's context is the previous turn's role."""
 CONTEXTS = NO_CONTEXT + 1
 COMPONENTS = 4
 STREAMS = ("turns", "duration", "prosody")
@@ -38,6 +38,8 @@ _LEAST = {"means": -_RANGE, "measured": 0, "scales": 0}
 
 @dataclass(frozen=True, slots=True)
 class Parameters:
+    """A 2011 model's parameters. `_SHAPES` gives each array's shape."""
+
     transitions: Floats
     """P(role | formal role, context)."""
     shape: Floats
@@ -62,22 +64,22 @@ class Parameters:
             if not ((array >= least) & (array <= _RANGE)).all():
                 raise ValueError(f"{field.name} is out of range")
 
-    def streams(self, floor: Floor) -> Floats:
-        """Unscaled log-likelihoods, shaped (streams, turns, contexts, roles)."""
-        return np.stack([self.turns(floor), self.duration(floor), self.prosody(floor)])
+    def streams(self, sequence: TurnSequence) -> Floats:
+        """Each stream's unscaled log-likelihood, shaped (streams, turns, contexts, roles)."""
+        return np.stack([self.turns(sequence), self.duration(sequence), self.prosody(sequence)])
 
-    def turns(self, floor: Floor) -> Floats:
-        return np.log(self.transitions[floor.formal])
+    def turns(self, sequence: TurnSequence) -> Floats:
+        return np.log(self.transitions[sequence.formal])
 
-    def duration(self, floor: Floor) -> Floats:
-        seconds = floor.seconds[:, None, None]
+    def duration(self, sequence: TurnSequence) -> Floats:
+        seconds = sequence.seconds[:, None, None]
         log_gamma = np.reshape([math.lgamma(shape) for shape in self.shape.flat], self.shape.shape)
         scaled = self.rate * seconds
         density: Floats = self.shape * np.log(scaled) - scaled - np.log(seconds) - log_gamma
         return density
 
-    def prosody(self, floor: Floor) -> Floats:
-        z = np.where(self.measured, floor.z, np.nan)
+    def prosody(self, sequence: TurnSequence) -> Floats:
+        z = np.where(self.measured, sequence.z, np.nan)
         joint = np.log(self.weights) + log_gaussians(z, self.means, self.variances)
         components = np.moveaxis(joint, -1, 0).copy()  # a short last axis is slow to reduce
         top = components.max(axis=0)

@@ -1,4 +1,7 @@
-"""The default recogniser: everyone's role now, from the timing of the talk so far."""
+"""The default recogniser: each person's current role, from turn timing and prosody.
+
+window -> counts -> features (with the chair) -> classifier (with prosody) -> evidence
+"""
 
 from srr.roles.recogniser.recogniser import Recogniser
 

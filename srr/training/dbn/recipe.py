@@ -10,21 +10,21 @@ from srr.errors import ModelError
 from srr.events import ROLES, ModelInfo
 from srr.frames import Bools, Floats
 from srr.roles.dbn import Dbn
-from srr.roles.dbn.floor import Ints
 from srr.roles.dbn.formal import CUE, NO_FORMAL_ROLE
+from srr.roles.dbn.observations import Ints
 from srr.roles.dbn.parameters import CONTEXTS, NO_CONTEXT, STREAMS, Parameters
 from srr.roles.model import NEUTRAL, silent_are_neutral
 from srr.training.dbn.distributions import MIN_TURNS, adapt, gamma, mixture, role_shares
+from srr.training.dbn.examples import TrainingExamples, extract
 from srr.training.dbn.scales import tune
-from srr.training.dbn.study import Study, study
-from srr.training.targets import UNLABELLED, Answer, Clip
+from srr.training.targets import UNLABELLED, Clip, ClipEstimate
 from srr.turns.prosody import CUES, MEASURES
 
 _EVEN = np.full(len(ROLES), 1 / len(ROLES))
 
 
 @dataclass(frozen=True, slots=True)
-class _Turns:
+class _LabelledTurns:
     """The labelled turns of every meeting. Each array has a row for each."""
 
     role: Ints
@@ -36,15 +36,17 @@ class _Turns:
 
 @dataclass(frozen=True, slots=True)
 class DbnRecipe:
+    """The recipe of a 2011 model. Its fields choose the streams and the dependencies."""
+
     streams: tuple[str, ...] = STREAMS
     bigram: bool = True
     left_context: bool = False
     formal_roles: bool = False
 
-    study = staticmethod(study)
+    extract = staticmethod(extract)
 
-    def fit(self, studies: Sequence[Study], *, name: str, labels: str) -> Dbn:
-        turns = _labelled_turns(studies)
+    def fit(self, examples: Sequence[TrainingExamples], *, name: str, labels: str) -> Dbn:
+        turns = _labelled_turns(examples)
         if len(turns.role) < MIN_TURNS:
             raise ModelError(
                 f"Only {len(turns.role)} turns fall within the labels, and a model needs "
@@ -52,12 +54,12 @@ class DbnRecipe:
             )
         measured = (~np.isnan(turns.z)).sum(axis=0) >= MIN_TURNS
         turns.z[:, ~measured] = np.nan
-        scenes = [scene for each in studies for scene in each.centred]
+        windows = [window for each in examples for window in each.centred]
         floorless = [
             role
-            for scene in scenes
-            for person, role in enumerate(scene.roles)
-            if scene.spoke[person] and person not in scene.floor.person and role != UNLABELLED
+            for window in windows
+            for person, role in enumerate(window.roles)
+            if window.spoke[person] and person not in window.sequence.person and role != UNLABELLED
         ]
         parameters = Parameters(
             self._transitions(turns),
@@ -67,9 +69,9 @@ class DbnRecipe:
             scales=np.isin(STREAMS, self.streams) * np.array([1.0, 1.0, measured.any()]),
             floorless=role_shares(np.array(floorless, np.int64), _EVEN),
         )
-        scales = tune(parameters, ((scene.floor, scene.roles) for scene in scenes))
+        scales = tune(parameters, ((window.sequence, window.roles) for window in windows))
         cues = self._cues(turns, measured & (scales[-1] > 0))
-        trained_on = _trained_on(studies, measured)
+        trained_on = _trained_on(examples, measured)
         if self.formal_roles and CUE not in cues:
             trained_on += (
                 " Nobody in them had a formal role, so it has learnt none and equals dbn2."
@@ -80,20 +82,20 @@ class DbnRecipe:
             labels=labels,
             cues=cues,
             trained_on=trained_on,
-            meetings=[each.meeting for each in studies],
+            meetings=[each.meeting for each in examples],
             describes="middle",
         )
         return Dbn(info, asdict(replace(parameters, scales=scales)))
 
-    def predict(self, model: Dbn, study: Study) -> dict[Clip, Answer]:
-        answers = {}
-        for clip, scene in study.asked.items():
-            best, p = model.decode(scene.floor, len(scene.spoke))
-            best[~scene.spoke], p = NEUTRAL, silent_are_neutral(p, scene.spoke)
-            answers[clip] = Answer(p, best if study.reproduces else p.argmax(axis=1))
-        return answers
+    def predict(self, model: Dbn, examples: TrainingExamples) -> dict[Clip, ClipEstimate]:
+        estimates = {}
+        for clip, window in examples.tested.items():
+            best, p = model.decode(window.sequence, len(window.spoke))
+            best[~window.spoke], p = NEUTRAL, silent_are_neutral(p, window.spoke)
+            estimates[clip] = ClipEstimate(p, best if examples.as_in_paper else p.argmax(axis=1))
+        return estimates
 
-    def _transitions(self, turns: _Turns) -> Floats:
+    def _transitions(self, turns: _LabelledTurns) -> Floats:
         """Unigram, then bigram, then given the formal role: each smoothed towards the last."""
         table = np.tile(role_shares(turns.role, _EVEN), (NO_FORMAL_ROLE + 1, CONTEXTS, 1))
         if self.bigram:
@@ -108,7 +110,7 @@ class DbnRecipe:
                 table[formal, context] = role_shares(turns.role[fits], table[-1, context])
         return table
 
-    def _durations(self, turns: _Turns) -> tuple[Floats, Floats]:
+    def _durations(self, turns: _LabelledTurns) -> tuple[Floats, Floats]:
         table, overall = np.zeros((CONTEXTS, len(ROLES), 2)), gamma(turns.seconds)
         for role in range(len(ROLES)):
             table[:, role] = alone = gamma(turns.seconds[turns.role == role], overall)
@@ -117,7 +119,7 @@ class DbnRecipe:
                 table[context, role] = gamma(turns.seconds[fits], alone)
         return table[..., 0], table[..., 1]
 
-    def _prosody(self, turns: _Turns) -> tuple[Floats, Floats, Floats]:
+    def _prosody(self, turns: _LabelledTurns) -> tuple[Floats, Floats, Floats]:
         mixtures = [mixture(turns.z[turns.role == role]) for role in range(len(ROLES))]
         weights, means, variances = map(np.array, zip(*mixtures, strict=True))
         weights, means = np.array([weights] * CONTEXTS), np.array([means] * CONTEXTS)
@@ -126,26 +128,32 @@ class DbnRecipe:
             weights[context, role], means[context, role] = adapt(z, *mixtures[role])
         return weights, means, variances
 
-    def _cues(self, turns: _Turns, used: Bools) -> list[str]:
+    def _cues(self, turns: _LabelledTurns, used: Bools) -> list[str]:
         sides = {measure.partition("_")[0] for measure in np.array(MEASURES)[used]}
         formal = self.formal_roles and (turns.formal != NO_FORMAL_ROLE).any()
         prosody = [cue for prefix, cue in CUES.items() if prefix in sides]
         return ["turn timing", *prosody, *([CUE] if formal else [])]
 
 
-def _labelled_turns(studies: Sequence[Study]) -> _Turns:
+def _labelled_turns(examples: Sequence[TrainingExamples]) -> _LabelledTurns:
     parts = []
-    for each in studies:
+    for each in examples:
         previous = np.append(UNLABELLED, each.roles)[:-1]
         context = np.where(previous == UNLABELLED, NO_CONTEXT, previous)
-        columns = (each.roles, context, each.floor.formal, each.floor.seconds, each.floor.z)
+        columns = (
+            each.roles,
+            context,
+            each.sequence.formal,
+            each.sequence.seconds,
+            each.sequence.z,
+        )
         parts.append([column[each.roles != UNLABELLED] for column in columns])
-    return _Turns(*map(np.concatenate, zip(*parts, strict=True)))
+    return _LabelledTurns(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _trained_on(studies: Sequence[Study], measured: Bools) -> str:
-    meetings = f"{len(studies)} meeting{'s' * (len(studies) != 1)}"
-    if heard := sum(each.has_audio for each in studies):
+def _trained_on(examples: Sequence[TrainingExamples], measured: Bools) -> str:
+    meetings = f"{len(examples)} meeting{'s' * (len(examples) != 1)}"
+    if heard := sum(each.has_audio for each in examples):
         return f"The turns of {meetings}, with prosody from the headset audio of {heard}."
     rate = ", with speech rate from their transcripts" if measured.any() else ""
     return f"The turn timing of {meetings}{rate}. No audio, so no pitch or loudness."

@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from srr.events import ROLES
 from srr.frames import Floats
-from srr.roles.dbn.floor import Floor, Ints
+from srr.roles.dbn.observations import Ints, TurnSequence
 from srr.roles.dbn.parameters import NO_CONTEXT, Parameters
 from srr.training.targets import UNLABELLED
 
@@ -18,18 +18,20 @@ MAX_HOLDERS = 5
 MAX_SCALE = 5.0
 
 
-def tune(parameters: Parameters, windows: Iterable[tuple[Floor, Ints]]) -> Floats:
+def tune(parameters: Parameters, windows: Iterable[tuple[TurnSequence, Ints]]) -> Floats:
     """The scales that give the windows' labelled roles the highest mean log-posterior.
 
     A stream whose scale is 0 stays out.
     """
-    usable = [(floor, roles) for floor, roles in windows if 0 < len(floor.holders) <= MAX_HOLDERS]
+    usable = [
+        (sequence, roles) for sequence, roles in windows if 0 < len(sequence.holders) <= MAX_HOLDERS
+    ]
     usable.sort(key=lambda window: len(window[0].holders))
     groups = [
         tuple(map(np.array, zip(*(_table(parameters, *window) for window in group), strict=True)))
         for _, group in groupby(usable, key=lambda window: len(window[0].holders))
     ]
-    count = max(sum(len(floor.holders) for floor, _ in usable), 1)
+    count = max(sum(len(sequence.holders) for sequence, _ in usable), 1)
 
     def loss(scales: Floats) -> tuple[float, Floats]:
         total, gradient = 0.0, np.zeros_like(scales)
@@ -46,12 +48,14 @@ def tune(parameters: Parameters, windows: Iterable[tuple[Floor, Ints]]) -> Float
     return np.asarray(minimize(loss, 0.1 * used, jac=True, bounds=bounds, method="L-BFGS-B").x)
 
 
-def _table(parameters: Parameters, floor: Floor, roles: Ints) -> tuple[Floats, Floats]:
+def _table(parameters: Parameters, sequence: TurnSequence, roles: Ints) -> tuple[Floats, Floats]:
     """Each mapping's score in each stream, and for each holder the mappings that are right."""
-    holders = floor.holders
+    holders = sequence.holders
     mappings = np.indices([len(ROLES)] * len(holders)).reshape(len(holders), -1)
-    role = mappings[floor.places]
+    role = mappings[sequence.places]
     context = np.vstack([np.full_like(role[0], NO_CONTEXT), role[:-1]])
-    scores = parameters.streams(floor)[:, np.arange(len(role))[:, None], context, role].sum(axis=1)
+    scores = parameters.streams(sequence)[:, np.arange(len(role))[:, None], context, role].sum(
+        axis=1
+    )
     labelled = roles[holders, None]
     return scores.T, ((mappings == labelled) | (labelled == UNLABELLED)).astype(np.float64)

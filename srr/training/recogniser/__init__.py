@@ -1,6 +1,6 @@
-"""Trains the default recogniser: `study` each meeting, then `fit` to the studies."""
+"""Trains the default recogniser: `extract` each meeting's examples, then `fit` to them."""
 
+from srr.training.recogniser.examples import TrainingExamples, extract
 from srr.training.recogniser.recipe import fit, predict
-from srr.training.recogniser.study import Study, study
 
-__all__ = ["Study", "fit", "predict", "study"]
+__all__ = ["TrainingExamples", "extract", "fit", "predict"]

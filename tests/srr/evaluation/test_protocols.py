@@ -6,8 +6,8 @@ from msgspec import structs
 
 from srr import analyse_timeline
 from srr.corpus.ami import Corpus
-from srr.evaluation.fixed import Fixed, familiar
-from srr.evaluation.paper import Guessing
+from srr.evaluation.fixed import FixedModel, training_overlap
+from srr.evaluation.paper import RandomBaseline
 from srr.evaluation.protocols import Evaluation
 from srr.events import ROLES, Label, Roles
 from srr.roles.files import load_model
@@ -21,7 +21,9 @@ from tests.support.timelines import of, timeline
 def test_who_counts_and_the_baselines_on_the_real_labels(data):
     meetings = [m for m in Corpus(data / "ami").labelled() if m.id.startswith("IS1001")]
     labels = [label for m in meetings for label in m.labels if label.role != "attacker"]
-    run = Evaluation(meetings, ["scenario"]).run({"m": Fixed(load_model("dbn1"))}, ["live", "clip"])
+    run = Evaluation(meetings, ["scenario"]).run(
+        {"m": FixedModel(load_model("dbn1"))}, ["live", "clip"]
+    )
     (live, everyone), (clip, speakers) = run
     assert live.count == len(labels) > clip.count == sum(row.talk > 0 for row in everyone)
     neutral = np.mean([label.role == "neutral" for label in labels])
@@ -35,7 +37,7 @@ def test_live_scores_the_streaming_analysers_own_updates(name):
     events = analyse_timeline(Timeline(acted.letters, acted.speech, acted.duration), model=name)
     streamed = {(e.t, p.participant): p.p for e in of(Roles, events) for p in e.people}
     evaluation = Evaluation([acted.labelled()], ["scenario"])
-    ((_, rows),) = evaluation.run({name: Fixed(load_model(name))}, ["live"])
+    ((_, rows),) = evaluation.run({name: FixedModel(load_model(name))}, ["live"])
     assert len(rows) == len(streamed) == 36
     for row in rows:
         assert row.p == pytest.approx(list(streamed[row.end, row.participant].values()), abs=1e-6)
@@ -58,21 +60,21 @@ def test_2011_windows_last_a_minute_every_20_s_and_take_the_most_frequent_role()
 
 
 def test_no_fold_is_fitted_on_what_it_tests():
-    class Watched(Guessing):
-        def study(self, meeting, protocol):
-            return meeting, super().study(meeting, protocol)
+    class Watched(RandomBaseline):
+        def extract(self, meeting, protocol):
+            return meeting, super().extract(meeting, protocol)
 
-        def fit(self, studies, *, name, labels):
-            return [meeting for meeting, _ in studies]
+        def fit(self, examples, *, name, labels):
+            return [meeting for meeting, _ in examples]
 
-        def predict(self, model, study):
-            met[study[0].id] = [meeting.id for meeting in model]
-            return study[1]
+        def predict(self, model, examples):
+            met[examples[0].id] = [meeting.id for meeting in model]
+            return examples[1]
 
     met = {}
-    casts = {"s1": "abcd", "s2": "defg", "s3": "hijk", "n1": "kxyz", "o1": "ABCD", "o2": "EFGH"}
+    groups = {"s1": "abcd", "s2": "defg", "s3": "hijk", "n1": "kxyz", "o1": "ABCD", "o2": "EFGH"}
     kinds = {"s": "scenario", "n": "natural", "o": "own"}
-    meetings = [Acted(id, 0, 1).labelled(kinds[id[0]], list(cast)) for id, cast in casts.items()]
+    meetings = [Acted(id, 0, 1).labelled(kinds[id[0]], list(group)) for id, group in groups.items()]
     results = Evaluation(meetings, list(kinds.values())).run({"m": Watched()}, ["live"])
     assert [result.split for result, _ in results] == ["clean", "transfer", "clean"]
     assert met == {
@@ -95,4 +97,4 @@ def test_a_fixed_model_knows_its_meetings_speakers_and_series():
     info = structs.replace(load_model("dbn1").info, meetings=["ES2008b", "IS1000b"])
     speakers = {"IS1000b": ["MIO016"], "IN1001": ["MIO016"], "IN1009": ["FIO001"]}
     meetings = [Acted(id, 0, 1).labelled() for id in ("ES2008a", "ES2008b", "IN1001", "IN1009")]
-    assert familiar(info, meetings, speakers) == (["ES2008b"], ["ES2008a", "IN1001"])
+    assert training_overlap(info, meetings, speakers) == (["ES2008b"], ["ES2008a", "IN1001"])

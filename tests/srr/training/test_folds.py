@@ -8,10 +8,10 @@ from srr.training.folds import leaks, leave_one_out, speaker_folds, transfer_fol
 CASTS = st.lists(st.sets(st.integers(0, 30), min_size=2, max_size=3), min_size=1, max_size=12)
 
 
-def meetings_of(casts, prefix="m"):
+def meetings_of(groups, prefix="m"):
     return [
-        LabelledMeeting(f"{prefix}{n}", "scenario", [], [str(s) for s in cast], [], list)
-        for n, cast in enumerate(casts)
+        LabelledMeeting(f"{prefix}{n}", "scenario", [], [str(s) for s in group], [], list)
+        for n, group in enumerate(groups)
     ]
 
 
@@ -20,8 +20,8 @@ def speakers(ids, meetings):
 
 
 @given(CASTS, st.integers(2, 6))
-def test_each_meeting_is_tested_once_by_a_fold_that_never_met_its_speakers(casts, count):
-    meetings = meetings_of(casts)
+def test_each_meeting_is_tested_once_by_a_fold_that_never_met_its_speakers(groups, count):
+    meetings = meetings_of(groups)
     folds, ids = speaker_folds(meetings, count), sorted(meeting.id for meeting in meetings)
     assert len(folds) <= count and sorted(id for fold in folds for id in fold.test) == ids
     for train, test in folds:

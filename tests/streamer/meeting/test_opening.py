@@ -15,7 +15,7 @@ from srr.training.recipes import RECIPES, train
 from streamer.meeting.batch import analyse
 from streamer.meeting.naming import named
 from streamer.record.reading import read_record
-from streamer.research.meetings import Data
+from streamer.research.dataset import Dataset
 from streamer.settings import Settings, load_settings
 from streamer.sources.opening import open_source
 from tests.support.labelled import Acted
@@ -51,7 +51,7 @@ def test_a_model_knows_its_own_meetings_by_what_they_hold(tmp_path, suffix):
         if suffix == ".wav":
             soundfile.write(folder / "meeting.wav", acted.samples(), 16_000)
     model = str(tmp_path / "team.npz")
-    meetings = Data([tmp_path / "team"]).meetings("sapru")
+    meetings = Dataset([tmp_path / "team"]).meetings("sapru")
     save_model(train(RECIPES["dbn1"], meetings, name="team"), model)
     renamed = (tmp_path / f"team/meeting{suffix}").rename(tmp_path / f"copy{suffix}")
     (message,) = notices(renamed, "trained_on", model=model)

@@ -16,7 +16,16 @@ def test_prosody_is_learned_through_the_front_end(tmp_path):
     for recipe, audio in product(["dbn2", "default"], ["--audio", "--no-audio"]):
         models += ["--model", out := tmp_path / f"{recipe}{audio}.npz"]
         research(
-            "train", "--data", seen, "--model", recipe, "--labels", "sapru", "--out", out, audio
+            "train",
+            "--data",
+            seen,
+            "--model",
+            recipe,
+            "--labels",
+            "sapru",
+            "--out",
+            out,
+            audio,
         )
         cues = set(load_model(out).info.cues) - {"turn timing"}
         assert cues == ({"pitch", "loudness", "speech rate"} if audio == "--audio" else set())

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 import soundfile
 
-from srr.corpus.heard import as_heard
+from srr.corpus.coverage import with_heard_labels
 from srr.errors import InputError
 from srr.frames import Frames
 from srr.training.recipes import RECIPES, train
-from streamer.research.meetings import Data
+from streamer.research.dataset import Dataset
 from tests.support.labelled import Acted
 
 
 def found(folder, **options):
-    return {meeting.id: meeting for meeting in Data([folder], **options).meetings("sapru")}
+    return {meeting.id: meeting for meeting in Dataset([folder], **options).meetings("sapru")}
 
 
 def test_labels_and_timelines_of_many_meetings_may_each_share_a_file(tmp_path):
@@ -78,7 +78,11 @@ def test_labels_end_where_the_audio_does(tmp_path):
     (acted := Acted("retro", 0, minutes=1)).save(tmp_path)
     samples = acted.samples()
     soundfile.write(tmp_path / "retro.wav", samples[: 55 * 16000], 16000)
-    assert {label.end for label in as_heard(found(tmp_path)["retro"]).labels} == {20, 40, 55}
+    assert {label.end for label in with_heard_labels(found(tmp_path)["retro"]).labels} == {
+        20,
+        40,
+        55,
+    }
     soundfile.write(tmp_path / "retro.wav", samples[: 35 * 16000], 16000)
     with pytest.raises(InputError, match="clip at 40 s, and its audio ends at 35 s"):
         train(RECIPES["dbn1"], list(found(tmp_path).values()), name="m")
@@ -90,7 +94,7 @@ def test_someone_who_was_not_heard_loses_that_label(tmp_path):
     samples = acted.samples()
     samples[45 * 16000 :, 3] = np.nan
     soundfile.write(tmp_path / "retro.wav", samples, 16000, "FLOAT")
-    assert as_heard(found(tmp_path)["retro"]).labels == acted.labels[:-1]
+    assert with_heard_labels(found(tmp_path)["retro"]).labels == acted.labels[:-1]
 
 
 def test_amis_files_work_as_a_users_own(data, tmp_path):

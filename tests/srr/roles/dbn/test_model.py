@@ -8,7 +8,7 @@ import pytest
 from srr import analyse_timeline, read_rttm
 from srr.events import Roles
 from srr.roles.dbn import Dbn
-from srr.roles.dbn.floor import observe
+from srr.roles.dbn.observations import observe
 from srr.roles.files import load_model
 from srr.roles.model import SpeakerMetadata
 from srr.turns.conversation import windows
@@ -29,9 +29,9 @@ def window():
 
 
 def test_overlaps_go_to_the_floor_holder_and_edge_turns_keep_what_is_known(window):
-    floor = observe(window.turns, SpeakerMetadata())
-    assert floor.person.tolist() == [0, 0, 1, 0]
-    assert floor.seconds.tolist() == [18, 6, 3, 5]
+    sequence = observe(window.turns, SpeakerMetadata())
+    assert sequence.person.tolist() == [0, 0, 1, 0]
+    assert sequence.seconds.tolist() == [18, 6, 3, 5]
 
 
 def test_someone_who_never_held_the_floor_gets_the_learned_prior(window):
@@ -53,11 +53,11 @@ def test_only_model_3_heeds_formal_roles_and_only_those_it_knows(window):
 
 
 def test_measures_that_training_never_saw_change_nothing(window):
-    model, floor = load_model("dbn2"), observe(window.turns, SpeakerMetadata())
+    model, sequence = load_model("dbn2"), observe(window.turns, SpeakerMetadata())
     z = np.tile(np.append(np.full(8, 3.0), np.nan), (4, 1))
-    np.testing.assert_equal(model.decode(replace(floor, z=z), 4), model.decode(floor, 4))
-    faster = replace(floor, z=np.nan_to_num(z, nan=2))
-    assert not np.allclose(model.decode(faster, 4)[1], model.decode(floor, 4)[1])
+    np.testing.assert_equal(model.decode(replace(sequence, z=z), 4), model.decode(sequence, 4))
+    faster = replace(sequence, z=np.nan_to_num(z, nan=2))
+    assert not np.allclose(model.decode(faster, 4)[1], model.decode(sequence, 4)[1])
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from srr.corpus.ami import Corpus
 from srr.events import ROLES
 from srr.roles.files import load_model
 from srr.roles.recogniser import Recogniser
-from srr.roles.recogniser.cues import CUES, Topic, cues
-from srr.roles.recogniser.tallies import tally
+from srr.roles.recogniser.counts import count_acts
+from srr.roles.recogniser.features import FEATURES, FeatureGroup, features
 from srr.turns.conversation import windows
 from tests.support.groups import estimates, whole
 from tests.support.timelines import timeline, timelines
@@ -31,32 +31,34 @@ def model():
     return load_model("default")
 
 
-def hearing_only(model, topic):
-    """The model with every other topic's weights at zero, and so much bias that A moderates."""
-    _, topics = cues(tally(next(windows([TALK], [100], window=6000)), whole=False), np.zeros(3))
-    assert len(topics) == CUES
-    weights = np.ones((3, 1)) * np.equal(topics, topic)
-    changes = {"weights": weights, "typical": np.full((3, CUES), -0.2), "bias": np.ones(3)}
+def hearing_only(model, group):
+    """The model with every other group's weights at zero, and so much bias that A moderates."""
+    _, groups = features(
+        count_acts(next(windows([TALK], [100], window=6000)), whole=False), np.zeros(3)
+    )
+    assert len(groups) == FEATURES
+    weights = np.ones((3, 1)) * np.equal(groups, group)
+    changes = {"weights": weights, "typical": np.full((3, FEATURES), -0.2), "bias": np.ones(3)}
     return Recogniser(model.info, {**model.arrays(), **changes})
 
 
 @pytest.mark.parametrize(
-    ("topic", "phrase"),
+    ("group", "phrase"),
     [
-        (Topic.TALK, "Spoke 18 s of the last 30 s (78% of talk)"),
-        (Topic.FLOOR, "Held the floor for 18 s of the last 30 s"),
-        (Topic.EXCHANGES, "Took the floor once in the last 30 s"),
-        (Topic.CHAIR, "Seems to be chairing the meeting"),
-        (Topic.LATELY, "Had 75% of the talk in the last 60 s"),
-        (Topic.TURN_TAKING, "Took the floor 3 times in 2 minutes"),
+        (FeatureGroup.TALK, "Spoke 18 s of the last 30 s (78% of talk)"),
+        (FeatureGroup.FLOOR, "Held the floor for 18 s of the last 30 s"),
+        (FeatureGroup.EXCHANGES, "Took the floor once in the last 30 s"),
+        (FeatureGroup.CHAIR, "Seems to be chairing the meeting"),
+        (FeatureGroup.LATELY, "Had 75% of the talk in the last 60 s"),
+        (FeatureGroup.TURN_TAKING, "Took the floor 3 times in 2 minutes"),
     ],
 )
-def test_evidence_is_what_the_model_weighed_with_the_true_numbers(model, topic, phrase):
-    assert estimates(hearing_only(model, topic), TALK)[-1].evidence[0] == [phrase]
+def test_evidence_is_what_the_model_weighed_with_the_true_numbers(model, group, phrase):
+    assert estimates(hearing_only(model, group), TALK)[-1].evidence[0] == [phrase]
 
 
 def test_evidence_speaks_of_no_more_time_than_there_has_been(model):
-    first = estimates(hearing_only(model, Topic.TALK), TALK)[0]
+    first = estimates(hearing_only(model, FeatureGroup.TALK), TALK)[0]
     assert first.evidence[0] == ["Spoke 19 s of the last 20 s (100% of talk)"]
 
 
@@ -80,10 +82,24 @@ def test_evidence_on_a_real_meeting_is_short_and_fits_the_role(model, data):
     assert "Someone else seems to be chairing" in told["protagonist"]
 
 
+@pytest.mark.parametrize("chair", [None, 0])
+def test_a_protagonists_first_reason_is_what_they_did(model, data, chair):
+    frames = whole(Corpus(data / "ami").timeline("ES2008b"))[: to_frames(1500)]
+    first = [
+        phrases[0]
+        for estimate in estimates(model, frames, chair=chair)
+        for p, phrases in zip(estimate.p, estimate.evidence, strict=True)
+        if ROLES[p.argmax()] == "protagonist"
+    ]
+    assert len(first) > 20
+    assert all(re.match("Spoke|Held|Took|Had|Did|Chipped|Faster|Slower", x) for x in first)
+
+
 @given(timelines(), st.sampled_from([None, 0]))
 def test_a_reason_about_the_chair_never_speaks_against_the_role(model, meeting, chair):
     for estimate in estimates(model, whole(meeting), chair=chair, hop=to_frames(5)):
         for p, phrases in zip(estimate.p, estimate.evidence, strict=True):
+            assert "Someone else" not in phrases[0]
             for phrase in (phrase for phrase in phrases if "chair" in phrase):
                 assert ("Someone else" in phrase) == (ROLES[p.argmax()] != "gatekeeper")
 

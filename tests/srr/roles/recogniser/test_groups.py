@@ -70,7 +70,7 @@ def test_any_window_gives_probabilities_and_evidence(model, meeting, window, dat
         assert all(1 <= len(phrases) <= 3 for phrases in estimate.evidence)
 
 
-@pytest.mark.parametrize("mic", [Mic.HEARD, Mic.UNHEARD, Mic.EXCLUDED])
+@pytest.mark.parametrize("mic", [Mic.HEARD, Mic.UNHEARD, Mic.ABSENT])
 def test_silent_listeners_and_unused_channels_change_nothing(model, real, usual, mic):
     p = probabilities(model, with_silent(real, 12, mic))
     np.testing.assert_allclose(p[:, :4], usual, atol=1e-9)
@@ -95,6 +95,42 @@ def test_an_even_discussion_is_not_all_neutral(model, people, turn):
 
 def test_the_chair_is_inferred(usual):
     assert (usual.argmax(axis=-1) == GATEKEEPER).sum(axis=0).argmax() == CHAIR
+
+
+def without(frames, person, mic, since=0):
+    at, who = to_frames(since), np.arange(frames.people) == person
+    return Frames.join([frames[:at], frames[at:].without(who, mic)])
+
+
+def gatekeeper_share(p):
+    """Of the time of whoever is Gatekeeper most often, but for the chair."""
+    return np.delete(p.argmax(axis=-1) == GATEKEEPER, CHAIR, axis=1).mean(axis=0).max()
+
+
+@pytest.mark.parametrize(
+    ("mic", "since"), [(Mic.EXCLUDED, 0), (Mic.EXCLUDED, 90), (Mic.UNHEARD, 90)]
+)
+def test_nobody_inherits_the_role_of_a_chair_who_is_missing(model, real, mic, since):
+    missing = probabilities(model, without(real, CHAIR, mic, since))
+    named = probabilities(model, without(real, CHAIR, mic, since), chair=CHAIR)
+    left = probabilities(model, without(real, CHAIR, Mic.ABSENT, since))
+    assert gatekeeper_share(missing) <= gatekeeper_share(named) + 0.04 < gatekeeper_share(left)
+
+
+def test_the_chair_is_still_found_when_a_listener_is_left_out(model, real, usual):
+    listener = real.speech.sum(axis=0).argmin()
+    p = probabilities(model, without(real, listener, Mic.EXCLUDED))
+    was_gatekeeper = usual[:, CHAIR].argmax(axis=-1) == GATEKEEPER
+    assert (p[was_gatekeeper, CHAIR].argmax(axis=-1) == GATEKEEPER).mean() > 0.8
+
+
+@pytest.mark.parametrize("name", ["default", "dbn3"])
+@pytest.mark.parametrize("people", [1, 20])
+def test_one_person_or_a_crowd_gets_probabilities(name, people):
+    ids = [f"p{n}" for n in range(people)]
+    spans = [Span(ids[n % people], 2 * n, 2 * n + 1.5) for n in range(30)]
+    p = probabilities(load_model(name), whole(Timeline(ids, spans, 60)))
+    assert p.shape == (3, people, 4) and p.sum(axis=-1) == pytest.approx(1)
 
 
 def test_a_named_chair_overrides_the_inferred_one(model, real, usual):

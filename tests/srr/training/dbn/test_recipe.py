@@ -5,25 +5,25 @@ import pytest
 
 from srr.corpus.ami import Corpus
 from srr.errors import ModelError
-from srr.evaluation.fixed import Fixed
+from srr.evaluation.fixed import FixedModel
 from srr.events import ROLES, Label
 from srr.roles.files import load_model
+from srr.training.dbn.examples import extract
 from srr.training.dbn.scales import tune
-from srr.training.dbn.study import study
 from srr.training.recipes import RECIPES, train
 from tests.support.labelled import Acted
 from tests.support.timelines import timeline
 
 
 @pytest.fixture(scope="module")
-def papers_studies(data):
-    return [study(meeting, "live") for meeting in Corpus(data / "ami").labelled("2011")]
+def papers_examples(data):
+    return [extract(meeting, "live") for meeting in Corpus(data / "ami").labelled("2011")]
 
 
 @pytest.mark.parametrize("name", ["dbn1", "dbn2", "dbn3"])
-def test_the_shipped_model_is_what_its_recipe_makes(papers_studies, name):
+def test_the_shipped_model_is_what_its_recipe_makes(papers_examples, name):
     shipped = load_model(name)
-    rebuilt = RECIPES[name].fit(papers_studies, name=name, labels=shipped.info.labels)
+    rebuilt = RECIPES[name].fit(papers_examples, name=name, labels=shipped.info.labels)
     assert rebuilt.info == shipped.info
     for key, array in rebuilt.arrays().items():
         np.testing.assert_allclose(array, shipped.arrays()[key], atol=1e-3, err_msg=key)
@@ -46,15 +46,15 @@ def test_a_turn_takes_the_most_frequent_role_of_the_minute_around_it():
         labels=[Label(*label) for label in labels],
         frames=timeline(200, A=[(41, 49), (110, 190)], B=[(60, 70)]).frames,
     )
-    smoothed = study(replace(meeting, label_set="2011"), "live")
+    smoothed = extract(replace(meeting, label_set="2011"), "live")
     assert smoothed.roles.tolist() == [ROLES.index("neutral"), -1, ROLES.index("supporter")]
-    assert smoothed.floor.seconds.tolist() == [8, 10, 80]
-    assert study(meeting, "live").roles[0] == ROLES.index("protagonist")  # clips stay as they are
+    assert smoothed.sequence.seconds.tolist() == [8, 10, 80]
+    assert extract(meeting, "live").roles[0] == ROLES.index("protagonist")  # clips stay as they are
 
 
 def test_only_the_reproduction_normalises_over_the_whole_meeting(data):
     meeting = Corpus(data / "ami").labelled("2011")[0]
-    live, whole = (study(meeting, protocol).floor for protocol in ("live", "2011"))
+    live, whole = (extract(meeting, protocol).sequence for protocol in ("live", "2011"))
     assert np.isnan(live.z[0, -1]) and not np.isnan(whole.z[0, -1])
     for person in range(4):
         z = whole.z[whole.person == person, -1]
@@ -67,8 +67,8 @@ def test_only_the_reproduction_normalises_over_the_whole_meeting(data):
 def test_cross_validation_predicts_just_what_the_analyser_would(data, name, protocol):
     meeting = next(m for m in Corpus(data / "ami").labelled() if m.id == "ES2003b")
     recipe, model = RECIPES[name], load_model(name)
-    quick = recipe.predict(model, recipe.study(meeting, protocol))
-    direct = Fixed(model).study(meeting, protocol)
+    quick = recipe.predict(model, recipe.extract(meeting, protocol))
+    direct = FixedModel(model).extract(meeting, protocol)
     assert quick.keys() == direct.keys()
     for clip, answer in direct.items():
         np.testing.assert_allclose(quick[clip].p, answer.p, atol=1e-5)
@@ -77,7 +77,7 @@ def test_cross_validation_predicts_just_what_the_analyser_would(data, name, prot
 def test_tuning_silences_a_misleading_stream():
     meetings = [Acted(f"m{seed}", seed).labelled() for seed in range(3)]
     parameters = train(RECIPES["dbn1"], meetings, name="m").parameters
-    windows = [(s.floor, s.roles) for m in meetings for s in study(m, "live").centred]
+    windows = [(s.sequence, s.roles) for m in meetings for s in extract(m, "live").centred]
     wrong = replace(
         parameters, shape=parameters.shape[:, [1, 0, 3, 2]], rate=parameters.rate[:, [1, 0, 3, 2]]
     )

@@ -12,24 +12,24 @@ from srr.errors import ModelError
 from srr.events import ROLES, Label
 from srr.roles.files import load_model, save_model
 from srr.roles.model import SpeakerMetadata, judge
-from srr.training.recogniser import fit, predict, study
-from srr.training.recogniser.copies import in_memory, joined_at
-from srr.training.recogniser.study import examples
-from srr.training.targets import UNLABELLED, seen, windows_on
+from srr.training.recogniser import extract, fit, predict
+from srr.training.recogniser.augmentation import in_memory, joined_at
+from srr.training.recogniser.examples import clip_examples
+from srr.training.targets import UNLABELLED, window_for, windows_on
 from tests.support.groups import estimates, even_discussion
 
 TRAINING = ("ES2002d", "ES2003b", "ES2006b", "ES2007d", "ES2009b", "IS1007d", "TS3005b", "TS3006d")
 TESTING = ("ES2008b", "ES2012d", "ES2013b", "IS1004b", "TS3010b")
 
 
-def fitted(studies):
-    return fit(studies, name="test", labels="test")
+def fitted(examples):
+    return fit(examples, name="test", labels="test")
 
 
-def accuracy(model, studies):
+def accuracy(model, examples):
     right = [
         (np.argmax(list(predict(model, one).values()), axis=-1) == roles)[roles != UNLABELLED]
-        for one in studies
+        for one in examples
         for roles in [one.original.roles]
     ]
     return np.concatenate(right).mean()
@@ -41,45 +41,45 @@ def meetings(data):
 
 
 @pytest.fixture(scope="module")
-def studies(meetings):
-    return {id: study(meetings[id]) for id in (*TRAINING, *TESTING)}
+def examples(meetings):
+    return {id: extract(meetings[id]) for id in (*TRAINING, *TESTING)}
 
 
 @pytest.fixture(scope="module")
-def model(studies):
-    return fitted([studies[id] for id in TRAINING])
+def model(examples):
+    return fitted([examples[id] for id in TRAINING])
 
 
-def test_eight_meetings_teach_the_roles_of_other_people(model, studies):
-    assert accuracy(model, [studies[id] for id in TESTING]) > 0.79
+def test_eight_meetings_teach_the_roles_of_other_people(model, examples):
+    assert accuracy(model, [examples[id] for id in TESTING]) > 0.79
 
 
-def test_joining_five_minutes_late_costs_little(model, studies, meetings):
+def test_joining_five_minutes_late_costs_little(model, examples, meetings):
     late, whole = [], []
     for id in TESTING:
-        copy = examples(joined_at(meetings[id], 300), "live")
+        copy = clip_examples(joined_at(meetings[id], 300), "live")
         later = [label for label in meetings[id].labels if label.start >= 300]
-        same = examples(replace(meetings[id], labels=later), "live")
-        late.append(replace(studies[id], original=copy))
-        whole.append(replace(studies[id], original=same))
+        same = clip_examples(replace(meetings[id], labels=later), "live")
+        late.append(replace(examples[id], original=copy))
+        whole.append(replace(examples[id], original=same))
     assert accuracy(model, whole) - accuracy(model, late) < 0.03
 
 
 @pytest.mark.parametrize("protocol", ["live", "clip"])
 def test_what_is_scored_is_what_a_saved_model_says_live(meetings, protocol, tmp_path):
     meeting = in_memory(meetings["ES2008b"])
-    studied = study(meeting, protocol)
-    save_model(model := fitted([studied]), tmp_path / "model.npz")
-    loaded, scored = load_model(tmp_path / "model.npz"), predict(model, studied)
-    windows = windows_on(meeting, [seen(clip, protocol) for clip in scored])
+    extracted = extract(meeting, protocol)
+    save_model(model := fitted([extracted]), tmp_path / "model.npz")
+    loaded, scored = load_model(tmp_path / "model.npz"), predict(model, extracted)
+    windows = windows_on(meeting, [window_for(clip, protocol) for clip in scored])
     live = {span: judge(loaded, window, SpeakerMetadata()).p for span, window in windows}
     for clip, p in scored.items():
-        np.testing.assert_allclose(live[seen(clip, protocol)], p, atol=1e-9)
+        np.testing.assert_allclose(live[window_for(clip, protocol)], p, atol=1e-9)
 
 
-def test_labels_of_the_wrong_people_are_left_out_and_the_model_says_so(studies, meetings):
-    wrong = study(meetings["IB4002"])
-    info = fitted([studies["ES2002d"], wrong]).info
+def test_labels_of_the_wrong_people_are_left_out_and_the_model_says_so(examples, meetings):
+    wrong = extract(meetings["IB4002"])
+    info = fitted([examples["ES2002d"], wrong]).info
     assert info.meetings == ["ES2002d"]
     assert "IB4002" in info.trained_on
     with pytest.raises(ModelError, match="do not fit the speech"):
@@ -89,15 +89,15 @@ def test_labels_of_the_wrong_people_are_left_out_and_the_model_says_so(studies, 
 @pytest.mark.parametrize("kept", [("neutral",), ("supporter",), ("protagonist", "neutral")])
 def test_roles_that_are_never_labelled_are_not_predicted(meetings, kept):
     meeting = meetings["ES2008b"]
-    studied = study(replace(meeting, labels=[x for x in meeting.labels if x.role in kept]))
-    roles = np.argmax(list(predict(fitted([studied]), studied).values()), axis=-1)
-    assert {ROLES[role] for role in roles[studied.original.spoke]} <= set(kept)
+    extracted = extract(replace(meeting, labels=[x for x in meeting.labels if x.role in kept]))
+    roles = np.argmax(list(predict(fitted([extracted]), extracted).values()), axis=-1)
+    assert {ROLES[role] for role in roles[extracted.original.spoke]} <= set(kept)
 
 
 def test_one_short_clip_is_enough_to_train(meetings):
     labels = [structs.replace(x, start=0, end=5) for x in meetings["ES2002d"].labels[:4]]
-    studied = study(replace(meetings["ES2002d"], labels=labels))
-    (p,) = predict(fitted([studied]), studied).values()
+    extracted = extract(replace(meetings["ES2002d"], labels=labels))
+    (p,) = predict(fitted([extracted]), extracted).values()
     assert p.sum(axis=1) == pytest.approx(1)
 
 
@@ -136,14 +136,14 @@ def without(meeting, *arrays):
 
 
 def test_all_nine_measures_are_learnt_from_audio_and_any_may_be_missing_in_use():
-    model = fitted([study(voiced(seed)) for seed in range(4)])
+    model = fitted([extract(voiced(seed)) for seed in range(4)])
     assert model.arrays()["learnt"].all()
     assert model.info.cues == ["turn timing", "pitch", "loudness", "speech rate"]
 
     unseen = voiced(9)
     missing = [(), ("f0",), ("f0", "energy"), ("f0", "energy", "syllables")]
     everything, no_pitch, rate, timing = (
-        accuracy(model, [study(without(unseen, *arrays))]) for arrays in missing
+        accuracy(model, [extract(without(unseen, *arrays))]) for arrays in missing
     )
     assert everything > 0.9
     assert everything >= no_pitch > rate > timing + 0.15
@@ -159,7 +159,7 @@ def test_all_nine_measures_are_learnt_from_audio_and_any_may_be_missing_in_use()
 
 def test_meetings_with_and_without_audio_train_together():
     silent = replace(without(voiced(1), "f0", "energy"), has_audio=False)
-    assert fitted([study(silent)]).info.cues == ["turn timing", "speech rate"]
-    model = fitted([study(voiced(0)), study(silent)])
+    assert fitted([extract(silent)]).info.cues == ["turn timing", "speech rate"]
+    model = fitted([extract(voiced(0)), extract(silent)])
     assert "1 with audio" in model.info.trained_on
-    assert accuracy(model, [study(voiced(9))]) > 0.85
+    assert accuracy(model, [extract(voiced(9))]) > 0.85

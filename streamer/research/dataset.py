@@ -10,14 +10,14 @@ from srr.corpus.meeting import Kind, LabelledMeeting, LabelSet
 from srr.errors import InputError, SettingsError
 from streamer.ami.cache import corpus_folder
 from streamer.research.frames import frames_of
-from streamer.research.own import own_meetings
+from streamer.research.own_meetings import own_meetings
 from streamer.sources.opening import headsets
 
 _CACHE = Path("ami")
 
 
-class Data:
-    """The folders that `--data` names. None, or the word `ami`, is the cache."""
+class Dataset:
+    """The labelled meetings in the folders that `--data` names. None, or `ami`, is the cache."""
 
     def __init__(
         self, paths: Sequence[Path], *, audio: bool = True, without: Sequence[str] = ()
@@ -45,6 +45,7 @@ class Data:
         return bool(self._own)
 
     def lacks(self, label_sets: Sequence[LabelSet], kinds: Sequence[Kind]) -> InputError:
+        """The error for a dataset with no meetings of these labels and kinds."""
         which = f"{kinds[0]} " if len(kinds) == 1 else ""
         return InputError(
             f"{self} holds no {which}meetings with {' or '.join(label_sets)} labels. Run `srr ami "
@@ -63,7 +64,7 @@ class Data:
 
     def meetings(self, label_set: LabelSet) -> list[LabelledMeeting]:
         found = [
-            self._heard(c, meeting) for c in self._corpora for meeting in c.labelled(label_set)
+            self._with_audio(c, meeting) for c in self._corpora for meeting in c.labelled(label_set)
         ]
         if label_set == "sapru":
             found += [
@@ -80,8 +81,8 @@ class Data:
             raise SettingsError(f"{self} has no meeting {min(unknown)!r}. Check --without.")
         return [meeting for meeting in found if meeting.id.casefold() not in self._without]
 
-    def _heard(self, corpus: Corpus, meeting: LabelledMeeting) -> LabelledMeeting:
-        """The meeting through the front end, if all of its headsets are there."""
+    def _with_audio(self, corpus: Corpus, meeting: LabelledMeeting) -> LabelledMeeting:
+        """The meeting with frames from its headsets, if all of them are there."""
         files = corpus.headsets(meeting.id)
         if not (self._audio and all(file.is_file() for file in files)):
             return meeting

@@ -1,4 +1,4 @@
-"""Fits a meeting's labels to its audio: what was not heard is neither learnt from nor scored."""
+"""Restricts a meeting's labels to its audio: what was not heard is not trained on or scored."""
 
 from dataclasses import replace
 
@@ -13,12 +13,12 @@ from srr.events import Label
 from srr.frames import HEARD_ENOUGH
 
 
-def as_heard(meeting: LabelledMeeting) -> LabelledMeeting:
-    """The meeting in memory, so that audio goes through the front end only once.
+def with_heard_labels(meeting: LabelledMeeting) -> LabelledMeeting:
+    """The meeting with only the labels that its audio covers, and its frames in memory.
 
-    Labels end where the audio does. As the analyser gives no role to someone who was not heard
-    for half of the time, such a label is left out. Past a timeline's last speech all are silent,
-    so its labels stand.
+    Labels end where the audio does. A label is left out if its person was not heard for half of it,
+    since the analyser gives no role then. After a timeline's last speech all are silent, so its
+    labels stand.
     """
     blocks = list(meeting.frames())
     meeting = replace(meeting, frames=blocks.__iter__)

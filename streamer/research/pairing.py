@@ -1,4 +1,4 @@
-"""Finds what says who speaks in a labelled meeting: a recording or an RTTM file of its name."""
+"""Pairs a file of labels with the recording or RTTM file of its meeting."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -16,7 +16,7 @@ _DOCUMENTS = (".csv", ".tsv", ".txt", ".md", ".xls", ".xlsx", ".ods", ".json", "
 def candidates(
     id: str, names: set[str], labels: Path, tree: Sequence[Path], audio: bool
 ) -> Iterator[str]:
-    """Each as a SOURCE: first what is beside the labels, and audio first."""
+    """Yield possible sources of a meeting: those beside the labels first, and audio first."""
     beside = [entry for entry in tree if entry.parent == labels.parent]
     for near in (beside, [entry for entry in tree if entry.parent != labels.parent]):
         named = [p for p in near if (p.name if p.is_dir() else p.stem).casefold() in names]
@@ -29,7 +29,7 @@ def candidates(
 
 
 def holds_audio(path: Path) -> bool:
-    """False for a stray file. Damaged audio raises, so that no RTTM file quietly replaces it."""
+    """Whether a path holds audio. Damaged audio raises, so no RTTM file silently replaces it."""
     with ExitStack() as cleanup:
         items = contents(path, cleanup) if is_collection(path) else [file_item(path)]
         media = [item for item in items if item.name.suffix.lower() in SUFFIXES]

@@ -17,8 +17,8 @@ from srr.events import Label, Participant
 from srr.roster import find
 from srr.training.targets import MINUTE
 from streamer.record.folder import RECORD
-from streamer.research.beside import candidates, holds_audio
 from streamer.research.frames import frames_of
+from streamer.research.pairing import candidates, holds_audio
 from streamer.settings import load_settings
 from streamer.sources.files.listing import is_hidden
 from streamer.sources.matching import fingerprint
@@ -36,7 +36,7 @@ _ANONYMOUS = re.compile(r"((speaker|spkr?|person|track|channel|ch|mic|s|p)[ _-]*
 
 
 def own_meetings(path: Path, *, audio: bool) -> Iterator[LabelledMeeting]:
-    """Those of one label file, or of every label file under a folder."""
+    """Yield the meetings of one label file, or of every label file under a folder."""
     folder = path if path.is_dir() else path.parent
     tree = [
         entry
@@ -59,7 +59,7 @@ def own_meetings(path: Path, *, audio: bool) -> Iterator[LabelledMeeting]:
 
 
 def is_anonymous(person: Participant) -> bool:
-    """A channel's letter or a diariser's label may stand for someone else in each meeting."""
+    """Whether a name is a letter or a diariser's label, which differs between meetings."""
     return bool(_ANONYMOUS.fullmatch(person.name.casefold()))
 
 

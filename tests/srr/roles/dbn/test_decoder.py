@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from srr.roles.dbn import Dbn, search
-from srr.roles.dbn.floor import Floor
+from srr.roles.dbn import Dbn, decoder
+from srr.roles.dbn.observations import TurnSequence
 from srr.roles.files import load_model
 
 
@@ -33,44 +33,46 @@ def random_floor(rng, people, turns):
     z = np.where(
         rng.random((turns, 9)) < rng.random((turns, 1)), np.nan, rng.normal(size=(turns, 9))
     )
-    return Floor(person, rng.gamma(1, 2, turns) + 0.01, z, rng.integers(5, size=people)[person])
+    return TurnSequence(
+        person, rng.gamma(1, 2, turns) + 0.01, z, rng.integers(5, size=people)[person]
+    )
 
 
-def oracle(model, floor, people):
+def oracle(model, sequence, people):
     """Every mapping of every person, with its log-likelihood."""
     m, terms = model.parameters, {}
-    for n, before, role in product(range(len(floor.person)), range(5), range(4)):
-        known = m.measured.astype(bool) & ~np.isnan(floor.z[n])
+    for n, before, role in product(range(len(sequence.person)), range(5), range(4)):
+        known = m.measured.astype(bool) & ~np.isnan(sequence.z[n])
         spread = np.sqrt(m.variances[role])[:, known]
-        densities = stats.norm.pdf(floor.z[n, known], m.means[before, role][:, known], spread)
+        densities = stats.norm.pdf(sequence.z[n, known], m.means[before, role][:, known], spread)
         terms[n, before, role] = m.scales @ [
-            np.log(m.transitions[floor.formal[n], before, role]),
+            np.log(m.transitions[sequence.formal[n], before, role]),
             stats.gamma.logpdf(
-                floor.seconds[n], m.shape[before, role], scale=1 / m.rate[before, role]
+                sequence.seconds[n], m.shape[before, role], scale=1 / m.rate[before, role]
             ),
             np.log(m.weights[before, role] @ densities.prod(axis=1)),
         ]
     scores = {}
     for mapping in product(range(4), repeat=people):
-        roles = [mapping[person] for person in floor.person]
+        roles = [mapping[person] for person in sequence.person]
         scores[mapping] = sum(terms[n, ([4, *roles])[n], role] for n, role in enumerate(roles))
         scores[mapping] += sum(
-            np.log(m.floorless[mapping[p]]) for p in range(people) if p not in floor.person
+            np.log(m.floorless[mapping[p]]) for p in range(people) if p not in sequence.person
         )
     return scores
 
 
 def assert_agrees_with_the_oracle(seed, people, turns):
     rng = np.random.default_rng(seed)
-    model, floor = random_model(rng), random_floor(rng, people, turns)
-    scores = oracle(model, floor, people)
+    model, sequence = random_model(rng), random_floor(rng, people, turns)
+    scores = oracle(model, sequence, people)
     expected, top = np.zeros((people, 4)), max(scores.values())
     for mapping, score in scores.items():
         expected[range(people), mapping] += np.exp(score - top)
-    best, p = model.decode(floor, people)
+    best, p = model.decode(sequence, people)
     assert tuple(best) == max(scores, key=scores.get)
     np.testing.assert_allclose(p, expected / expected.sum(axis=1, keepdims=True), atol=1e-9)
-    return floor
+    return sequence
 
 
 @settings(max_examples=25)
@@ -87,18 +89,18 @@ def test_the_search_is_still_exhaustive_for_seven():
 def test_the_bounded_search_is_close_to_the_exhaustive_one(monkeypatch, scale):
     rng = np.random.default_rng(2)
     cases = [(random_model(rng, scale), random_floor(rng, 9, 45)) for _ in range(4)]
-    bounded = [model.decode(floor, 9) for model, floor in cases]
-    monkeypatch.setattr(search, "EXHAUSTIVE", 9)
-    for (model, floor), (best, p) in zip(cases, bounded, strict=True):
-        exact_best, exact = model.decode(floor, 9)
+    bounded = [model.decode(sequence, 9) for model, sequence in cases]
+    monkeypatch.setattr(decoder, "EXHAUSTIVE", 9)
+    for (model, sequence), (best, p) in zip(cases, bounded, strict=True):
+        exact_best, exact = model.decode(sequence, 9)
         assert 0 < np.abs(p - exact).max() < 0.03
         assert (best == exact_best).all() or scale == 0.1  # no mapping stands out
 
 
 def test_sixteen_people_are_searched_in_bounds_whatever_their_channels():
     rng = np.random.default_rng(3)
-    model, floor, order = random_model(rng), random_floor(rng, 16, 120), rng.permutation(16)
-    factors = search.Factors.gather(floor, model.parameters.streams(floor).sum(axis=0))
-    assert search.mappings(factors)[0].shape == (4**search.EXHAUSTIVE, 16)
-    moved = Floor(order[floor.person], floor.seconds, floor.z, floor.formal)
-    np.testing.assert_allclose(model.decode(moved, 16)[1][order], model.decode(floor, 16)[1])
+    model, sequence, order = random_model(rng), random_floor(rng, 16, 120), rng.permutation(16)
+    factors = decoder.Factors.gather(sequence, model.parameters.streams(sequence).sum(axis=0))
+    assert decoder.mappings(factors)[0].shape == (4**decoder.EXHAUSTIVE, 16)
+    moved = TurnSequence(order[sequence.person], sequence.seconds, sequence.z, sequence.formal)
+    np.testing.assert_allclose(model.decode(moved, 16)[1][order], model.decode(sequence, 16)[1])

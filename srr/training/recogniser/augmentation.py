@@ -1,4 +1,4 @@
-"""Copies of a labelled meeting, as srr might have met it: misheard, or joined part-way through."""
+"""Data augmentation: copies of a meeting with VAD errors, or with a late start."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,12 +14,14 @@ _BLOCK = to_frames(60)
 
 
 def in_memory(meeting: LabelledMeeting) -> LabelledMeeting:
-    """The same meeting, read once."""
+    """The same meeting with its frames in memory, so that its source is read once."""
     return _with_frames(meeting, Frames.join(list(meeting.frames())))
 
 
-def misheard(meeting: LabelledMeeting, *, seed: int = 0, slip: float = 2.0) -> LabelledMeeting:
-    """As a speech detector might hear it.
+def with_vad_errors(
+    meeting: LabelledMeeting, *, seed: int = 0, slip: float = 2.0
+) -> LabelledMeeting:
+    """A copy with a speech detector's typical errors.
 
     Each clip also moves by up to `slip` seconds: clips end in pauses, and updates fall anywhere.
     """
@@ -56,7 +58,7 @@ def _with_frames(meeting: LabelledMeeting, frames: Frames) -> LabelledMeeting:
 
 
 def _detected(speech: Bools, rng: np.random.Generator) -> Bools:
-    """Speech starts early and ends late, murmurs go missing, and a laugh or cough counts."""
+    """Simulate VAD on one channel: loose boundaries, missed murmurs and false alarms."""
     spans = np.flatnonzero(np.diff(speech, prepend=False, append=False)).reshape(-1, 2)
     missed = rng.random(len(spans)) < 0.2 * (spans[:, 1] - spans[:, 0] < to_frames(0.4))
     found = (spans + rng.normal([-2, 5], [4, 8], spans.shape))[~missed]

@@ -1,4 +1,4 @@
-"""Reads a labelled meeting once, for everything that training and scoring a 2011 model need."""
+"""Training examples for the 2011 models: labelled turns and labelled windows."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -10,57 +10,68 @@ import numpy as np
 from srr.clock import to_seconds
 from srr.corpus.meeting import LabelledMeeting
 from srr.frames import Bools, Floats
-from srr.roles.dbn.floor import Floor, Ints, floor_turns, observe
-from srr.training.targets import MINUTE, Clip, Protocol, RoleTrack, clip_roles, seen, windows_on
+from srr.roles.dbn.observations import Ints, TurnSequence, floor_turns, observe
+from srr.training.targets import (
+    MINUTE,
+    Clip,
+    Protocol,
+    RoleTrack,
+    clip_roles,
+    window_for,
+    windows_on,
+)
 from srr.turns.baseline import SpeakerBaseline
 from srr.turns.turn import Turn
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
-    """One window on a clip."""
+class LabelledWindow:
+    """One window's observations, with who spoke in it and each person's role."""
 
-    floor: Floor
+    sequence: TurnSequence
     spoke: Bools
     roles: Ints
 
 
 @dataclass(frozen=True, slots=True)
-class Study:
+class TrainingExamples:
+    """All that training and scoring need of one meeting."""
+
     meeting: str
     has_audio: bool
-    floor: Floor
-    """The whole meeting."""
+    sequence: TurnSequence
+    """The whole meeting's turns."""
     roles: Ints
-    """The role in which each of its turns was taken."""
-    centred: list[Scene]
+    """The label of each of those turns."""
+    centred: list[LabelledWindow]
     """The minute around each clip, for tuning."""
-    asked: dict[Clip, Scene]
+    tested: dict[Clip, LabelledWindow]
     """Each clip as the protocol shows it."""
-    reproduces: bool
-    """As in the paper, prosody is against the whole meeting and the best mapping is the answer."""
+    as_in_paper: bool
+    """Prosody is normalised over the whole meeting, and the best mapping is the estimate."""
 
 
-def study(meeting: LabelledMeeting, protocol: Protocol) -> Study:
+def extract(meeting: LabelledMeeting, protocol: Protocol) -> TrainingExamples:
+    """Read a meeting's examples, with the windows that this protocol tests."""
     clips, track = clip_roles(meeting), RoleTrack(meeting)
     centred = {clip: _minute_around(sum(clip) / 2) for clip in clips}
-    asked = {clip: seen(clip, protocol) for clip in clips}
+    tested = {clip: window_for(clip, protocol) for clip in clips}
     minutes = [
         (start, start + MINUTE) for start in np.arange(0, track.end + MINUTE, MINUTE).tolist()
     ]
     found = {
         span: (window.turns, window.spoke)
-        for span, window in windows_on(meeting, [*centred.values(), *asked.values(), *minutes])
+        for span, window in windows_on(meeting, [*centred.values(), *tested.values(), *minutes])
     }
     # A turn that runs through several minutes is whole in the last of them.
     whole = {(turn.person, turn.start): turn for span in minutes for turn in found[span][0]}
     turns = floor_turns(whole.values())
 
-    cast = meeting.cast
+    metadata = meeting.metadata
     z = _against_whole_meeting(turns) if protocol == "2011" else attrgetter("z")
 
-    def scene(clip: Clip, span: Clip) -> Scene:
-        return Scene(observe(found[span][0], cast, z), found[span][1], clips[clip])
+    def window(clip: Clip, span: Clip) -> LabelledWindow:
+        return LabelledWindow(observe(found[span][0], metadata, z), found[span][1], clips[clip])
 
     def role(turn: Turn) -> int:
         start, end = to_seconds(turn.floor_start), to_seconds(turn.end)
@@ -68,14 +79,14 @@ def study(meeting: LabelledMeeting, protocol: Protocol) -> Study:
         span = _minute_around((start + end) / 2) if meeting.label_set == "2011" else (start, end)
         return int(track.most_frequent(*span)[turn.person])
 
-    return Study(
+    return TrainingExamples(
         meeting=meeting.id,
         has_audio=meeting.has_audio,
-        floor=observe(turns, cast, z),
+        sequence=observe(turns, metadata, z),
         roles=np.array([role(turn) for turn in turns], np.int64),
-        centred=[scene(*pair) for pair in centred.items()],
-        asked={clip: scene(clip, span) for clip, span in asked.items()},
-        reproduces=protocol == "2011",
+        centred=[window(*pair) for pair in centred.items()],
+        tested={clip: window(clip, span) for clip, span in tested.items()},
+        as_in_paper=protocol == "2011",
     )
 
 

@@ -1,4 +1,4 @@
-"""The search over mappings from speakers to roles."""
+"""The decoder: finds the most likely mapping from speakers to roles, and the posteriors."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from srr.events import ROLES
 from srr.frames import Floats
-from srr.roles.dbn.floor import Floor, Ints
+from srr.roles.dbn.observations import Ints, TurnSequence
 from srr.roles.dbn.parameters import NO_CONTEXT
 
 EXHAUSTIVE = 7
@@ -16,17 +16,17 @@ _ROLES = np.arange(len(ROLES))
 
 @dataclass(frozen=True, slots=True)
 class Factors:
-    """A window's log-likelihood, gathered by floor-holder and by pair of them."""
+    """A window's log-likelihood as a factor graph, with terms for speakers and for pairs."""
 
     alone: Floats
-    """[holder, role]: the first turn, and turns that follow their own."""
+    """Shaped (holders, roles): the first turn, and turns that follow the speaker's own."""
     pairs: Floats
-    """[holder, other, other's role, holder's role]: the turns passed between them, either way."""
+    """Shaped (holders, others, other's role, holder's role): turns passed either way."""
 
     @classmethod
-    def gather(cls, floor: Floor, scores: Floats) -> Factors:
-        """`scores` is each turn's log-likelihood, shaped (turns, contexts, roles)."""
-        holders, who = floor.holders, floor.places
+    def gather(cls, sequence: TurnSequence, scores: Floats) -> Factors:
+        """Sum the turns' log-likelihoods, shaped (turns, contexts, roles), into factors."""
+        holders, who = sequence.holders, sequence.places
         everyone = np.arange(len(holders))
         pairs = np.zeros((len(holders), len(holders), len(ROLES), len(ROLES)))
         np.add.at(pairs, (who[1:], who[:-1]), scores[1:, :NO_CONTEXT])
@@ -36,12 +36,12 @@ class Factors:
         return cls(alone, pairs + pairs.transpose(1, 0, 3, 2))
 
     def beside(self, roles: Ints) -> Floats:
-        """[holder, role]: the score of each role while everyone else keeps these."""
+        """Each role's score, shaped (holders, roles), while everyone else keeps `roles`."""
         scores: Floats = self.alone + self.pairs[:, np.arange(len(roles)), roles].sum(axis=1)
         return scores
 
     def given(self, holder: int, roles: Ints) -> Floats:
-        """The score of each role for one holder, beside each row of roles for the first holders."""
+        """One holder's scores, shaped (mappings, roles), given mappings of the holders before."""
         scores: Floats = np.tile(self.alone[holder], (len(roles), 1))
         for other in np.flatnonzero(self.pairs[holder, : roles.shape[1]].any(axis=(1, 2))):
             scores += self.pairs[holder, other].take(roles[:, other], axis=0)
@@ -71,8 +71,8 @@ def mappings(factors: Factors) -> tuple[Ints, Floats, Floats]:
     return roles, scores, weights
 
 
-def search(factors: Factors) -> tuple[Ints, Floats]:
-    """The most likely mapping, and each holder's posterior, shaped (holders, roles)."""
+def decode(factors: Factors) -> tuple[Ints, Floats]:
+    """Find the most likely mapping, and the posteriors shaped (holders, roles)."""
     roles, scores, weights = mappings(factors)
     odds = np.exp(weights - weights.max())
     posterior = np.array([np.bincount(column, odds, len(ROLES)) for column in roles.T])
