@@ -99,6 +99,6 @@ def count_acts(window: Window, *, whole: bool) -> ActCounts:
 def _missing(window: Window, five_minutes: Floats, *, has_spoken: Bools) -> Floats:
     """An unheard channel on which nobody has ever spoken is taken to be unused."""
     now = window.recent[-1:]
-    lost = ~now.heard[0] & has_spoken
+    lost = ~now.heard[0] & (now.mic[0] != Mic.ABSENT) & has_spoken
     heard = five_minutes[Act.HEARD] / np.maximum(five_minutes[Act.ELAPSED], 1e-3)
     return np.where(lost | (now.mic[0] == Mic.EXCLUDED), 1 - heard, 0)

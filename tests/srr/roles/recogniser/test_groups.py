@@ -70,7 +70,7 @@ def test_any_window_gives_probabilities_and_evidence(model, meeting, window, dat
         assert all(1 <= len(phrases) <= 3 for phrases in estimate.evidence)
 
 
-@pytest.mark.parametrize("mic", [Mic.HEARD, Mic.UNHEARD])
+@pytest.mark.parametrize("mic", [Mic.HEARD, Mic.UNHEARD, Mic.ABSENT])
 def test_silent_listeners_and_unused_channels_change_nothing(model, real, usual, mic):
     p = probabilities(model, with_silent(real, 12, mic))
     np.testing.assert_allclose(p[:, :4], usual, atol=1e-9)
@@ -113,7 +113,8 @@ def gatekeeper_share(p):
 def test_nobody_inherits_the_role_of_a_chair_who_is_missing(model, real, mic, since):
     missing = probabilities(model, without(real, CHAIR, mic, since))
     named = probabilities(model, without(real, CHAIR, mic, since), chair=CHAIR)
-    assert gatekeeper_share(missing) <= gatekeeper_share(named) + 0.04
+    left = probabilities(model, without(real, CHAIR, Mic.ABSENT, since))
+    assert gatekeeper_share(missing) <= gatekeeper_share(named) + 0.04 < gatekeeper_share(left)
 
 
 def test_the_chair_is_still_found_when_a_listener_is_left_out(model, real, usual):
