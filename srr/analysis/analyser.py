@@ -76,6 +76,11 @@ class Analyser:
         """The most seconds by which `now` is behind `elapsed`."""
         return math.ceil(10 * (self.front_end.delay + to_seconds(DELAY)) - 1e-6) / 10
 
+    @property
+    def open_turns(self) -> dict[str, float]:
+        """The start of each turn that is going on at `now`, by participant."""
+        return self._tracker.open
+
     def feed(self, block: Samples | Frames) -> list[Update]:
         """Take the next 16 kHz samples, shaped (samples, channels), or frames heard earlier."""
         if self._over:

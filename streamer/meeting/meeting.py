@@ -14,6 +14,8 @@ from srr.events import Event, Header, Notice, NoticeCode
 from srr.frames import Frames, Mic, Samples, unheard
 from streamer.blocks import Arrival, Block, Departure, Gap
 from streamer.meeting.pausing import PauseGate
+from streamer.meeting.prompts import Prompter
+from streamer.meeting.sound_check import SoundCheck
 from streamer.record.recorder import Recorder
 from streamer.record.silencing import LeftOut
 from streamer.record.state import MeetingState
@@ -35,6 +37,7 @@ class Meeting:
         analyser: Analyser,
         state: MeetingState,
         recorder: Recorder,
+        prompter: Prompter,
     ) -> None:
         self.header, self.analyser, self.state, self.recorder = header, analyser, state, recorder
         self.roster, self.journal, self.audio = analyser.roster, recorder.journal, recorder.audio
@@ -44,7 +47,7 @@ class Meeting:
         self.lost: Counter[str] = Counter()
         """For each participant, the frames that a live source failed to deliver."""
         self._source, self._channels = source, source.channels
-        self._pause = PauseGate()
+        self._pause, self._sound_check, self._prompter = PauseGate(), SoundCheck(), prompter
         self._framed = self.position  # the samples that the front end has given frames for
         analyser.on_frames = self._note_frames
 
@@ -68,7 +71,9 @@ class Meeting:
                 self.analyser.leave(self.roster.speakers[channel])
             case _ if self.state.lobby:
                 self._channels = block.shape[1]
-                self.record(self.analyser.calibrate(block))
+                changes, seconds = self.analyser.calibrate(block), len(block) / SAMPLE_RATE
+                found = self._sound_check.follow(changes, self.analyser.levels(), seconds)
+                self.record([*changes, *found])
             case _ if len(block):
                 self._channels = block.shape[1]
                 self.record(self._hear(self._listened_to(block) if self.live else block))
@@ -110,7 +115,8 @@ class Meeting:
 
     def record(self, events: Sequence[Event] = ()) -> None:
         """Record these events, after any changes to the roster that are not yet recorded."""
-        self.recorder.record([*self.analyser.notices(), *events], self.analyser.now)
+        events, now = [*self.analyser.notices(), *events], self.analyser.now
+        self.recorder.record(self._prompter.follow(events, now, self.analyser.open_turns), now)
 
     def finish(self) -> None:
         """Record the last turns and `end`, and close the files."""

@@ -16,6 +16,7 @@ from streamer.meeting.front_end import front_end_for
 from streamer.meeting.kept_settings import keep_settings
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.naming import named
+from streamer.meeting.prompts import Prompter
 from streamer.record.audio import KeptAudio
 from streamer.record.folder import FILES, MIX, new_folder
 from streamer.record.journal import Journal
@@ -65,7 +66,7 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
             undo.callback((folder / name).unlink, missing_ok=True)
         undo.callback(journal.close)
         recorder = Recorder(journal, state, KeptAudio(folder) if keep_audio else None)
-        meeting = Meeting(header, source, analyser, state, recorder)
+        meeting = Meeting(header, source, analyser, state, recorder, Prompter(settings.page))
         undo.callback(meeting.close)
         journal.append([header])
         recorder.check_disk()

@@ -17,6 +17,7 @@ from streamer.meeting.front_end import front_end_for
 from streamer.meeting.kept_settings import keep_settings, with_kept_settings
 from streamer.meeting.meeting import Meeting
 from streamer.meeting.naming import named
+from streamer.meeting.prompts import Prompter
 from streamer.record.audio import KeptAudio
 from streamer.record.journal import Journal
 from streamer.record.reading import Record, read_record
@@ -63,7 +64,8 @@ def resumed_meeting(source: Source, settings: Settings, folder: Path) -> Iterato
         journal.mend(last.seq or 0)
         position = to_frames(analyser.elapsed) * SAMPLES_PER_FRAME
         recorder = Recorder(journal, state, KeptAudio(folder, position) if header.audio else None)
-        with closing(Meeting(header, source, analyser, state, recorder)) as meeting:
+        prompter = Prompter(settings.page)
+        with closing(Meeting(header, source, analyser, state, recorder, prompter)) as meeting:
             meeting.record(cut_turns)
             message = "The meeting goes on after a break, in which nothing was heard."
             meeting.notify("continued", message)

@@ -1,5 +1,6 @@
 /** One line above the cards that says what they show just now. */
 
+import { address } from "../parts/address.js";
 import { html, refresh, set, write } from "../parts/dom.js";
 import { caveats } from "../parts/guide.js";
 import { clock, duration } from "../parts/words.js";
@@ -10,53 +11,69 @@ import { clock, duration } from "../parts/words.js";
 export function banner(toLatest) {
   const title = html("h2");
   const text = html("p");
-  const action = html("span");
+  const action = html("span", { class: "tools" });
   const element = html("div", { class: "banner" }, title, text, action);
   return {
     element,
     /** @param {Session} session */
     update(session) {
+      const { at, room, report, shared } = session;
       const [heading, sentence] = wording(session);
-      const back = session.at !== null;
-      const label = session.room.state === "ended" ? "Go to the end" : "Back to now";
-      set(element, { "data-plain": !sentence });
+      const back = at !== null;
+      const ended = room.state === "ended";
+      const label = ended ? "Go to the end" : "Back to now";
+      const home = ended && room.room && room.can_control && !shared;
+      set(element, { "data-plain": !sentence, "data-back": back });
       write(title, heading);
       write(text, sentence);
-      refresh(action, [back, label], () => [
-        back && html("button", { class: "primary", click: toLatest }, label),
-      ]);
+      refresh(action, [back, ended, report], () =>
+        back
+          ? [html("button", { class: "primary", click: toLatest }, label)]
+          : [
+              ended && report,
+              home && html("a", { class: "button", href: address("home/").href }, "Home"),
+            ],
+      );
     },
   };
 }
 
 /** @param {Session} session */
-function wording({ meeting, room, connected, at, wall }) {
+function wording(session) {
+  const { meeting, room, connected, refusal, at, shared } = session;
   const live = meeting.mode === "live";
   if (at !== null)
     return [`At ${clock(at)}`, "You are looking back. Nobody else’s view has moved."];
-  if (room.state === "ended") {
-    const next =
-      live && !wall // a replay's folder may be temporary, and then has no report
-        ? "Its report is report.html, in the meeting’s folder."
-        : "These cards show its last moment.";
-    return ["Ended", `The meeting ran for ${duration(meeting.now)}. ${next}`];
-  }
+  if (room.state === "ended") return ["Ended", ending(session)];
+  if (refusal) return ["This link is no longer valid", refusal];
   if (!connected)
     return [
       "Connection lost",
       `This is the meeting as it stood at ${clock(meeting.now)}. Reconnecting…`,
     ];
-  if (room.state === "lobby")
-    return ["Sound check", "Nothing is counted until the host starts the meeting."];
   if (room.state === "paused") {
     return [
       "Paused",
       live ? "Nobody is being listened to. The clock runs on." : "The replay waits for the host.",
     ];
   }
+  const lobby = room.state === "lobby";
   const remarks = [
+    lobby && "Nothing is counted until the host starts the meeting.",
     ...caveats(meeting),
-    !meeting.model && !wall && "Roles are off: talk statistics only.",
+    !meeting.model && !shared && !lobby && "Roles are off: talk statistics only.",
   ];
-  return ["Now", remarks.filter(Boolean).join(" ")];
+  return [lobby ? "Sound check" : "Now", remarks.filter(Boolean).join(" ")];
+}
+
+/** @param {Session} session */
+function ending({ meeting, outcome, connected, shared }) {
+  const saved = outcome?.report && outcome.folder && !shared;
+  const sentences = [
+    `The meeting ran for ${duration(meeting.now)}.`,
+    outcome?.message,
+    saved && `Its report is in ${outcome.folder}.`,
+    !outcome && connected && "Finishing…",
+  ];
+  return sentences.filter(Boolean).join(" ");
 }

@@ -1,94 +1,101 @@
 /** The connection to the server: every recorded event once and in order, through drops and restarts. */
 
-import { parseLines } from "../meeting/events.js";
+import { parseLines } from "../meeting/lines.js";
+import { address, socketAddress } from "../parts/address.js";
 
-/** @import { Command, Hello, Levels, Recorded, Refusal } from "../meeting/events.js" */
+/** @import { Command, Event, Hello, Outgoing } from "../meeting/events.js" */
 
 /**
  * @typedef {object} Listener
  * @property {(hello: Hello, same: boolean) => void} greeted `same`: it is the meeting we had.
- * @property {(message: Recorded | Levels | Refusal) => void} received
+ * @property {(message: Exclude<Outgoing, Hello> | Event) => void} received
  * @property {() => void} ready Nothing that went before is missing any more.
  * @property {() => void} lost
+ * @property {(status: number) => void} diagnosed The server's answer over HTTP then; 0 if none.
  * @property {() => boolean} expectsLevels Whether silence means that the connection is dead.
  */
 
 const SILENCE_MS = 10_000;
+const ASKING_MS = 3000;
 const RETRY_MS = [250, 500, 1000, 2000];
-
-/**
- * An address on the server, with the token that this page was opened with.
- * @param {string} path
- * @param {Record<string, string | number>} [query]
- */
-export function address(path, query = {}) {
-  const url = new URL(path, location.href);
-  const token = new URLSearchParams(location.search).get("token");
-  url.search = "";
-  if (token) url.searchParams.set("token", token);
-  for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
-  return url;
-}
+const UNSENT = "The connection was lost, so your last change may not have been made.";
 
 export class Feed {
   /** @type {WebSocket | undefined} */
   #socket;
+  #query;
   #listener;
+  #silence = 0;
+  /** A command has been sent, and has had no effect or refusal yet. */
+  #unanswered = false;
   #meeting = "";
   #seq = 0;
   #failures = 0;
   /** Messages wait here for the ones before them. */
   #queue = Promise.resolve();
 
-  /** @param {Listener} listener */
-  constructor(listener) {
+  /**
+   * @param {Record<string, number>} query For the websocket.
+   * @param {Listener} listener
+   */
+  constructor(query, listener) {
+    this.#query = query;
     this.#listener = listener;
   }
 
   connect() {
-    const url = address("ws");
-    url.protocol = url.protocol.replace("http", "ws");
-    const socket = new WebSocket(url);
+    const socket = new WebSocket(socketAddress("ws", this.#query));
     this.#socket = socket;
     let broken = false;
-    let silence = 0;
-
-    // A socket whose network has gone may not close for minutes, so we do not wait for that.
-    const drop = () => {
-      if (!socket.onclose) return;
-      socket.onclose = socket.onmessage = null;
-      socket.close();
-      clearTimeout(silence);
-      this.#queue = this.#queue.then(() => {
-        this.#listener.lost();
-        setTimeout(() => this.connect(), RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1));
-      });
-    };
-    socket.onclose = drop;
+    socket.onclose = () => this.drop();
     socket.onmessage = ({ data }) => {
-      clearTimeout(silence);
-      silence = window.setTimeout(() => this.#listener.expectsLevels() && drop(), SILENCE_MS);
+      clearTimeout(this.#silence);
+      const check = () => this.#listener.expectsLevels() && this.drop();
+      this.#silence = window.setTimeout(check, SILENCE_MS);
       this.#queue = this.#queue
         .then(() => (broken ? undefined : this.#take(JSON.parse(data))))
         .catch((error) => {
           // Whatever follows would leave a gap: start again from the last event taken.
           console.warn(error);
           broken = true;
-          drop();
+          this.drop();
         });
     };
   }
 
-  /** @param {Command} command */
-  send(command) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(command));
+  /** Close the connection, and make another. One whose network has gone may not close for minutes. */
+  drop() {
+    const socket = this.#socket;
+    if (!socket) return;
+    this.#socket = undefined;
+    socket.onclose = socket.onmessage = null;
+    socket.close();
+    clearTimeout(this.#silence);
+    this.#queue = this.#queue.then(async () => {
+      this.#listener.lost();
+      if (this.#unanswered) this.#sayUnsent();
+      this.#listener.diagnosed(await healthStatus());
+      setTimeout(() => this.connect(), RETRY_MS[this.#failures++] ?? RETRY_MS.at(-1));
+    });
   }
 
-  /** @param {Hello | Recorded | Levels | Refusal} message */
+  /** @param {Command} command */
+  send(command) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return this.#sayUnsent();
+    this.#socket.send(JSON.stringify(command));
+    this.#unanswered = true;
+  }
+
+  #sayUnsent() {
+    this.#unanswered = false;
+    this.#listener.received({ type: "error", t: 0, message: UNSENT });
+  }
+
+  /** @param {Outgoing} message */
   async #take(message) {
+    if (["notice", "end", "error"].includes(message.type)) this.#unanswered = false;
     if (message.type === "hello") await this.#greet(message);
-    else if ("seq" in message) this.#record(message);
-    else this.#listener.received(message);
+    else this.#pass(message);
   }
 
   /** @param {Hello} hello */
@@ -98,7 +105,8 @@ export class Feed {
     this.#meeting = hello.meeting;
     this.#listener.greeted(hello, same);
     await this.#catchUp((hello.history[0]?.seq ?? hello.last_seq + 1) - 1);
-    for (const event of hello.history) this.#record(event);
+    for (const event of hello.history) this.#pass(event);
+    if (hello.levels) this.#pass(hello.levels);
     this.#failures = 0;
     this.#listener.ready();
   }
@@ -113,15 +121,24 @@ export class Feed {
       const response = await fetch(address("events", { since }));
       if (!response.ok)
         throw new Error(`The server answered ${response.status} for earlier events.`);
-      for (const event of parseLines(await response.text())) this.#record(event);
+      for (const event of parseLines(await response.text())) this.#pass(event);
       if (this.#seq === since) return; // a full disk has cut the record short
     }
   }
 
-  /** @param {Recorded} event */
-  #record(event) {
-    if (event.seq <= this.#seq) return;
-    this.#seq = event.seq;
-    this.#listener.received(event);
+  /** @param {Exclude<Outgoing, Hello>} message */
+  #pass(message) {
+    if (message.seq && message.seq <= this.#seq) return;
+    this.#seq = message.seq ?? this.#seq;
+    this.#listener.received(message);
   }
+}
+
+/** A browser does not say why a websocket was refused, so the server is asked over HTTP. */
+async function healthStatus() {
+  const asking = fetch(address("health"), { signal: AbortSignal.timeout(ASKING_MS) });
+  return asking.then(
+    (response) => response.status,
+    () => 0,
+  );
 }

@@ -1,9 +1,8 @@
 /** The figures at the foot of a card. */
 
 import { clamp } from "../meeting/lists.js";
-import { wasHeard } from "../meeting/person.js";
 import { evenShare } from "../meeting/presence.js";
-import { talkSoFar } from "../meeting/totals.js";
+import { shareOfTalk, talkSoFar, windowAt } from "../meeting/totals.js";
 import { html } from "../parts/dom.js";
 import { absenceNote, shareBar } from "../parts/marks.js";
 import { clock } from "../parts/words.js";
@@ -22,21 +21,18 @@ const VOICE = /** @type {const} */ ([
 ]);
 
 /**
- * There are none for someone who is left out, or has never been heard.
+ * The figures as of the scene's moment. There are none for someone who is left out or was never heard.
  * @param {Scene} scene
  * @param {Person} person
  */
 export function figures({ meeting, t }, person) {
-  const estimate = person.estimateAt(t);
   const absence = person.absenceAt(t);
-  if (!estimate || absence === "excluded") return [];
   const soFar = talkSoFar(meeting, person, t);
-  if (soFar.uncounted) return [];
-  const recent = { start: Math.max(estimate.t - meeting.settings.window, 0), end: estimate.t };
-  const now =
-    !absence && wasHeard(estimate)
-      ? shareBar(estimate.talk.share, evenShare(meeting, person, recent))
-      : absenceNote("unheard");
+  if (absence === "excluded" || soFar.uncounted) return [];
+  const recent = windowAt(meeting, t);
+  const now = absence
+    ? absenceNote(absence)
+    : shareBar(shareOfTalk(meeting, person, [recent]), evenShare(meeting, person, recent));
   const shares = html(
     "dl",
     { class: "shares" },
@@ -49,7 +45,8 @@ export function figures({ meeting, t }, person) {
     row("Longest monologue", clock(Math.round(soFar.longestMonologue))),
     row("Overlaps started", String(soFar.overlaps)),
   );
-  return [shares, counts, voice(estimate.talk)];
+  const update = person.estimateAt(t);
+  return person.isOther ? [shares] : [shares, counts, update && voice(update.talk)];
 }
 
 /**

@@ -1,8 +1,8 @@
 /** Listening to a replay, in step with the moment on show. */
 
+import { address } from "../parts/address.js";
 import { html, refresh, set } from "../parts/dom.js";
 import { icon } from "../parts/marks.js";
-import { address } from "./feed.js";
 
 /** @import { Session } from "./session.js" */
 

@@ -55,7 +55,7 @@ export function status(meeting) {
   return {
     element,
     /** @param {Session} session */
-    update({ room, connected }) {
+    update({ room, connected, at }) {
       const { hop } = meeting.settings;
       const pace =
         room.state === "listening" && room.speed && room.speed !== 1 ? ` at ${room.speed}×` : "";
@@ -71,12 +71,11 @@ export function status(meeting) {
       const running = connected && room.state === "listening";
       const left = hop - (meeting.now % hop);
       set(dial, { "--share": running ? (1 - left / hop).toFixed(3) : 0 });
-      write(
-        next,
-        running
-          ? `Next update in ${duration(Math.ceil(left / (room.speed ?? 1)))}`
-          : "No update due",
-      );
+      const coming = running
+        ? `Next update in ${duration(Math.ceil(left / (room.speed ?? 1)))}`
+        : "No update due";
+      write(next, at === null ? coming : `Looking back at ${clock(at)}`);
+      set(next, { "data-back": at !== null });
       write(time, clock(meeting.now));
     },
   };

@@ -1,5 +1,6 @@
 /** The page of one meeting, put together from its parts. */
 
+import { address } from "../parts/address.js";
 import { balance } from "../parts/balance.js";
 import { html, refresh, set } from "../parts/dom.js";
 import { about, roleGuide } from "../parts/guide.js";
@@ -9,11 +10,11 @@ import { timeline } from "../timeline/timeline.js";
 import { banner } from "./banner.js";
 import { card } from "./card.js";
 import { controls, refusals, wallSwitch } from "./controls.js";
-import { address } from "./feed.js";
 import { listen } from "./listen.js";
 import { prompts } from "./prompts.js";
 import { status } from "./status.js";
 
+/** @import { Person } from "../meeting/person.js" */
 /** @import { Send } from "./controls.js" */
 /** @import { Session } from "./session.js" */
 
@@ -26,7 +27,7 @@ const CROWD = 6; // more cards than this start without their detail
  * @param {() => void} changed Asks for the page to be drawn again.
  */
 export function view(session, send, changed) {
-  const { meeting, wall } = session;
+  const { meeting, shared } = session;
   const goTo = (/** @type {number | null} */ t) => {
     session.at = t;
     changed();
@@ -39,18 +40,21 @@ export function view(session, send, changed) {
   const sound = listen(session, changed, toast.show);
   const host = controls(session, send);
   const onWall = wallSwitch(session, send);
-  const [top, line, nudges] = [status(meeting), banner(toLatest), prompts()];
-  const cards = meeting.people.map(card);
+  const [top, line, nudges] = [status(meeting), banner(toLatest), prompts(session)];
+  /** @type {Map<Person, ReturnType<typeof card>>} */
+  let cards = new Map();
   const lanes = timeline(goTo, sound.element);
-  const charts = wall ? [] : [balance(), followMap()];
+  const charts = shared ? [] : [balance(), followMap()];
   const drawCharts = unhurried(() => {
     for (const chart of charts) chart.update(session.scene);
   });
 
-  const count = cards.length;
-  let detailed = count <= CROWD && !wall && matchMedia("(min-width: 44rem)").matches;
+  const roomy = !shared && matchMedia("(min-width: 44rem)").matches;
+  /** @type {boolean | undefined} */
+  let chosen;
+  const detailed = () => chosen ?? (roomy && cards.size <= CROWD);
   const toggleDetail = () => {
-    detailed = !detailed;
+    chosen = !detailed();
     changed();
   };
   const detail = html("button", { role: "switch", click: toggleDetail }, "Detail");
@@ -61,16 +65,11 @@ export function view(session, send, changed) {
     "Wall view",
   );
   const options = html("div", { class: "tools" }, detail, onWall.element, wallLink);
-  const columns = count <= CROWD ? count : Math.ceil(count / Math.ceil(count / CROWD));
-  const grid = html(
-    "ul",
-    { class: "cards", "--columns": columns, "data-crowd": count > CROWD },
-    ...cards.map((each) => each.element),
-  );
+  const grid = html("ul", { class: "cards" });
   const people = html(
     "section",
     { class: "people", "aria-label": "People" },
-    html("div", { class: "people-head" }, line.element, nudges.element, !wall && options),
+    html("div", { class: "people-head" }, line.element, nudges.element, !shared && options),
     grid,
   );
   const notes = html("div", { class: "notes" });
@@ -84,21 +83,34 @@ export function view(session, send, changed) {
     toast.element,
   );
 
+  /** A card for everyone on the roster. Someone who stays keeps theirs. */
+  function seatPeople() {
+    refresh(grid, meeting.people, () => {
+      cards = new Map(meeting.people.map((person) => [person, cards.get(person) ?? card(person)]));
+      const count = cards.size || 1;
+      const columns = Math.ceil(count / Math.ceil(count / CROWD));
+      set(grid, { "--columns": columns, "data-crowd": count > CROWD });
+      const nobody = !cards.size && html("li", { class: "empty" }, "Nobody has joined yet.");
+      return [nobody, ...cards.values().map((each) => each.element)];
+    });
+  }
+
   return {
-    elements: [html("header", {}, top.element, !wall && host.element), main],
+    elements: [html("header", {}, top.element, !shared && host.element), main],
     refused: toast.show,
     close: sound.stop,
     update() {
       const { scene, connected, room } = session;
+      seatPeople();
       set(main, { "data-stale": !connected && room.state !== "ended" && scene.following });
-      set(grid, { "data-detailed": detailed, "data-roles": scene.roles });
-      set(detail, { "aria-checked": String(detailed) });
+      set(grid, { "data-detailed": detailed(), "data-roles": scene.roles });
+      set(detail, { "aria-checked": String(detailed()) });
       refresh(notes, [scene.roles, meeting.notices.length, meeting.ended], () => [
         scene.roles && roleGuide(),
-        !wall && about([meeting]),
+        !shared && about([meeting]),
       ]);
       for (const part of [top, line, nudges, host, onWall, sound]) part.update(session);
-      for (const part of [...cards, lanes]) part.update(scene, session);
+      for (const part of [...cards.values(), lanes]) part.update(scene, session);
       drawCharts();
     },
   };

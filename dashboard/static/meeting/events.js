@@ -1,15 +1,249 @@
+/** The server's messages. Written by `python -m tests.support.js_types`. */
+
 /**
- * The messages that the page reads, as srr/events.py and docs/protocol.md define them.
- *
- * @typedef {"protagonist" | "supporter" | "neutral" | "gatekeeper"} Role
- * @typedef {"lobby" | "listening" | "paused" | "ended"} State
- * @typedef {{id: string, name: string, formal_role?: string}} Participant
- * @typedef {{path: string, start: number}} Track
- * @typedef {{participant: string, start: number, end: number, role: Role | "attacker"}} Label
- *
+ * @typedef {"gatekeeper" | "neutral" | "protagonist" | "supporter"} Role
+ * @typedef {Header | Reference | Turn | Roles | Notice | Prompt | End} Event
+ * @typedef {Hello | Levels | Reference | Turn | Roles | Notice | Prompt | End | Outcome | Error} Outgoing
+ * @typedef {Start | Pause | Resume | Finish | Rename | Exclude | Merge | Speed | WallRoles} Command
+ */
+
+/**
+ * @typedef {object} AnalysisSettings
+ * @property {string} model
+ * @property {number} hop
+ * @property {number} window
+ * @property {string | null} chair
+ * @property {boolean} roles
+ */
+
+/**
+ * @typedef {object} End
+ * @property {"end"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ */
+
+/**
+ * @typedef {object} Error
+ * @property {"error"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {string} message
+ */
+
+/**
+ * @typedef {object} Exclude
+ * @property {"exclude"} type
+ * @property {string} participant
+ * @property {boolean} excluded
+ */
+
+/**
+ * @typedef {object} Finish
+ * @property {"end"} type
+ */
+
+/**
+ * @typedef {object} Header
+ * @property {"header"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {number} format
+ * @property {string} meeting
+ * @property {string} title
+ * @property {string} started
+ * @property {"live" | "replay" | "simulated"} mode
+ * @property {Array<Participant>} participants
+ * @property {AnalysisSettings} settings
+ * @property {ModelInfo | null} model
+ * @property {Array<Track>} audio
+ */
+
+/**
+ * @typedef {object} Hello
+ * @property {"hello"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {number} protocol
+ * @property {string} meeting
+ * @property {string} title
+ * @property {string} started
+ * @property {"live" | "replay" | "simulated"} mode
+ * @property {Array<Participant>} participants
+ * @property {Levels | null} levels
+ * @property {Array<string>} speaking
+ * @property {Array<string>} excluded
+ * @property {ModelInfo | null} model
+ * @property {AnalysisSettings} settings
+ * @property {PageSettings} page
+ * @property {"ended" | "listening" | "lobby" | "paused"} state
+ * @property {number | null} speed
+ * @property {number | null} duration
+ * @property {boolean} audible
+ * @property {boolean} keeps_audio
+ * @property {boolean} can_control
+ * @property {boolean} joining
+ * @property {boolean} room
+ * @property {number} last_seq
+ * @property {Array<Reference | Turn | Roles | Notice | Prompt>} history
+ */
+
+/**
+ * @typedef {object} Label
+ * @property {string} participant
+ * @property {number} start
+ * @property {number} end
+ * @property {string} role
+ */
+
+/**
+ * @typedef {object} Levels
+ * @property {"levels"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {Array<PersonLevel>} people
+ */
+
+/**
+ * @typedef {object} Merge
+ * @property {"merge"} type
+ * @property {string} participant
+ * @property {string} into
+ */
+
+/**
+ * @typedef {object} ModelInfo
+ * @property {string} name
+ * @property {string} kind
+ * @property {string} labels
+ * @property {Array<string>} cues
+ * @property {string} trained_on
+ * @property {Array<string>} meetings
+ * @property {"middle" | "now"} describes
+ */
+
+/**
+ * @typedef {object} Notice
+ * @property {"notice"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {"checked" | "clipping" | "continued" | "dead" | "device_back" | "device_lost" | "disk_full" | "duplicated" | "excluded" | "faint" | "formal_roles" | "heard" | "hiss" | "joined" | "left" | "lost_audio" | "merged" | "noisy" | "paused" | "renamed" | "resumed" | "source" | "speed" | "started" | "trained_on" | "unheard" | "wall_roles"} code
+ * @property {"info" | "warning"} level
+ * @property {string} message
+ * @property {Array<string>} participants
+ * @property {string | number | boolean | null} [value]
+ */
+
+/**
+ * @typedef {object} Outcome
+ * @property {"outcome"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {"failure" | "host" | "input" | "signal"} reason
+ * @property {string} message
+ * @property {boolean} report
+ * @property {string | null} folder
+ */
+
+/**
+ * @typedef {object} PageSettings
+ * @property {number} quiet_after
+ * @property {number} monologue_after
+ * @property {boolean} microphone_prompts
+ * @property {boolean} wall_roles
+ */
+
+/**
+ * @typedef {object} Participant
+ * @property {string} id
+ * @property {string} name
+ * @property {string | null} [formal_role]
+ * @property {string | null} [identity]
+ * @property {boolean} [shared]
+ */
+
+/**
+ * @typedef {object} Pause
+ * @property {"pause"} type
+ */
+
+/**
+ * @typedef {object} PersonLevel
+ * @property {string} participant
+ * @property {number | null} level
+ * @property {boolean} speaking
+ * @property {number | null} since
+ * @property {number | null} learnt
+ */
+
+/**
+ * @typedef {object} PersonRole
+ * @property {string} participant
+ * @property {"absent" | "excluded" | "off" | "ok" | "unheard"} status
+ * @property {"gatekeeper" | "neutral" | "protagonist" | "supporter" | null} role
+ * @property {Record<"gatekeeper" | "neutral" | "protagonist" | "supporter", number> | null} p
+ * @property {Array<string>} evidence
+ * @property {Talk} talk
+ */
+
+/**
+ * @typedef {object} Prompt
+ * @property {"prompt"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {"monologue" | "quiet"} kind
+ * @property {string} participant
+ * @property {boolean} active
+ * @property {number} since
+ */
+
+/**
+ * @typedef {object} Reference
+ * @property {"reference"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {Array<Label>} labels
+ */
+
+/**
+ * @typedef {object} Rename
+ * @property {"rename"} type
+ * @property {string} participant
+ * @property {string} name
+ */
+
+/**
+ * @typedef {object} Resume
+ * @property {"resume"} type
+ */
+
+/**
+ * @typedef {object} Roles
+ * @property {"roles"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {[number, number]} window
+ * @property {[number, number]} applies
+ * @property {Array<PersonRole>} people
+ * @property {Record<string, number>} [open]
+ */
+
+/**
+ * @typedef {object} Speed
+ * @property {"speed"} type
+ * @property {number} speed
+ */
+
+/**
+ * @typedef {object} Start
+ * @property {"start"} type
+ */
+
+/**
  * @typedef {object} Talk
  * @property {number} share
  * @property {number} share_overall
+ * @property {number} seconds
  * @property {number} silent_for
  * @property {number} monologue
  * @property {number} longest_monologue
@@ -17,86 +251,42 @@
  * @property {number | null} pitch
  * @property {number | null} loudness
  * @property {number | null} pace
- *
- * @typedef {object} PersonRole
- * @property {string} participant
- * @property {"ok" | "unheard" | "excluded" | "off"} status
- * @property {Role | null} role
- * @property {Record<Role, number> | null} p
- * @property {string[]} evidence
- * @property {Talk} talk
- *
- * @typedef {object} ModelInfo
- * @property {string} name
- * @property {string} labels
- * @property {string[]} cues
- * @property {string} trained_on
- * @property {"now" | "middle"} describes
- *
- * @typedef {object} Opening What a record's header and a connection's hello both say.
- * @property {string} meeting
- * @property {string} title
- * @property {string} started
- * @property {"live" | "replay" | "simulated"} mode
- * @property {Participant[]} participants
- * @property {{hop: number, window: number}} settings
- * @property {ModelInfo | null} model
- *
- * @typedef {object} PageSettings
- * @property {number} quiet_after
- * @property {number} monologue_after
- * @property {boolean} microphone_prompts
- * @property {boolean} wall_roles
- *
- * @typedef {object} Greeting
- * @property {"hello"} type
- * @property {number} t
- * @property {string[]} speaking
- * @property {PageSettings} page
- * @property {State} state
- * @property {number | null} speed
- * @property {number | null} duration
- * @property {boolean} audible
- * @property {boolean} keeps_audio
- * @property {boolean} can_control
- * @property {number} last_seq
- * @property {Recorded[]} history
- *
- * @typedef {object} Turn
- * @property {"turn"} type
- * @property {string} participant
- * @property {number} start
- * @property {number} end
- * @property {string | null} after
- * @property {number} monologue
- * @property {boolean} overlap
- *
- * @typedef {object} Notice
- * @property {"notice"} type
- * @property {number} t
- * @property {string} code
- * @property {"info" | "warning"} level
- * @property {string} message
- * @property {string[]} participants
- * @property {string | number | boolean} [value]
- *
- * @typedef {{type: "roles", applies: [number, number], people: PersonRole[]}} Roles
- * @typedef {{type: "reference", labels: Label[]}} Reference
- * @typedef {{seq: number, t: number} & (Turn | Roles | Notice | Reference | {type: "end"})} Recorded
- *
- * @typedef {Opening & {audio: Track[]}} Header
- * @typedef {Opening & Greeting} Hello
- * @typedef {{participant: string, level: number | null, speaking: boolean, since: number | null}} Level
- * @typedef {{type: "levels", t: number, people: Level[]}} Levels
- * @typedef {{type: "error", t: number, message: string}} Refusal
- * @typedef {{type: string} & Record<string, string | number | boolean>} Command
  */
 
 /**
- * The events in a text of JSON lines.
- * @param {string} text
- * @returns {any[]}
+ * @typedef {object} Track
+ * @property {string} path
+ * @property {number} start
  */
-export function parseLines(text) {
-  return JSON.parse(`[${text.trim().replaceAll("\n", ",")}]`);
-}
+
+/**
+ * @typedef {object} Turn
+ * @property {"turn"} type
+ * @property {number | null} [seq]
+ * @property {number} t
+ * @property {string} participant
+ * @property {number} start
+ * @property {number} end
+ * @property {number | null} floor_from
+ * @property {string | null} after
+ * @property {number} monologue
+ * @property {boolean} overlap
+ * @property {number | null} f0_mean
+ * @property {number | null} f0_sd
+ * @property {number | null} f0_min
+ * @property {number | null} f0_max
+ * @property {number | null} f0_median
+ * @property {number | null} f0_range
+ * @property {number | null} energy_mean
+ * @property {number | null} energy_sd
+ * @property {number | null} speech_rate
+ * @property {Record<string, number>} [open]
+ */
+
+/**
+ * @typedef {object} WallRoles
+ * @property {"wall_roles"} type
+ * @property {boolean} shown
+ */
+
+export {};

@@ -2,7 +2,7 @@
 
 /** @import { Person } from "./person.js" */
 
-const SHOWN = 4; // letters that are left of a name in the tightest place
+const BRIEF = 13; // letters
 
 /**
  * What is the same in two spellings of a name: letter case and the encoding of accents go.
@@ -13,7 +13,7 @@ export function folded(name) {
 }
 
 /**
- * Give namesakes their ids in brackets, and mark the names that only their ends tell apart.
+ * Give namesakes their ids in brackets, and everyone a brief name that nobody else has.
  * @param {Person[]} people
  */
 export function tellApart(people) {
@@ -22,10 +22,21 @@ export function tellApart(people) {
     const alike = people.filter((other) => folded(other.givenName) === folded(givenName));
     person.name = alike.length > 1 ? `${givenName} (${id})` : givenName;
   }
-  for (const person of people) {
-    const shared = (/** @type {(name: string) => string} */ part) =>
-      people.filter(({ name }) => part(name) === part(person.name)).length;
-    person.knownByEnd =
-      shared((name) => name.slice(0, SHOWN)) > shared((name) => name.slice(-SHOWN));
-  }
+  const forms = people.map(shortenings);
+  people.forEach((person, i) => {
+    const own = (/** @type {string} */ form) => forms.every((f, j) => i === j || !f.includes(form));
+    person.briefName = forms[i].find(own) ?? person.name;
+  });
+}
+
+/**
+ * Ways to fit a name into a tight place, the best first.
+ * @param {Person} person
+ */
+function shortenings({ name, id }) {
+  const letters = Array.from(new Intl.Segmenter().segment(name), ({ segment }) => segment);
+  if (letters.length <= BRIEF) return [name];
+  const part = (/** @type {number} */ from, to = Infinity) =>
+    letters.slice(from, to).join("").trim();
+  return [`${part(0, BRIEF - 1)}…`, `${part(0, 1)}…${part(3 - BRIEF)}`, `${part(0, 7)}… (${id})`];
 }

@@ -19,7 +19,7 @@ export function presence(person, { start, end }) {
 }
 
 /**
- * The seconds of a range in which someone was not heard or was left out.
+ * The seconds of a range in which someone was not heard, was left out or was not there.
  * @param {Person} person
  * @param {Stretch} range
  */
@@ -41,8 +41,8 @@ export function uncounted(person, t) {
  * The people whose talk is known of.
  * @param {Meeting} meeting
  */
-export function countedPeople({ people, now }) {
-  return people.filter((person) => !uncounted(person, now));
+export function countedPeople({ members, now }) {
+  return members.filter((person) => !uncounted(person, now));
 }
 
 /**
@@ -54,7 +54,7 @@ export function heardSeconds(meeting) {
 }
 
 /**
- * Someone's share of a range's talk, had it always been split evenly among those being heard.
+ * Someone's share of a range's talk, had it always been split evenly among the people being heard.
  * @param {Meeting} meeting
  * @param {Person} person
  * @param {Stretch} range
@@ -70,14 +70,14 @@ export function evenShare(meeting, person, range) {
  * @param {Meeting} meeting
  * @param {Stretch} range
  */
-function companies({ people }, range) {
-  const absences = people.flatMap((person) => clipped(person.absences, range));
+function companies({ members }, range) {
+  const absences = members.flatMap((person) => clipped(person.absences, range));
   const times = new Set([range, ...absences].flatMap(({ start, end }) => [start, end]));
   const edges = [...times].sort((a, b) => a - b);
   const parts = edges.slice(0, -1).map((start, i) => ({
     start,
     end: edges[i + 1],
-    heard: people.filter((person) => !person.absenceAt(start)),
+    heard: members.filter((person) => !person.absenceAt(start)),
   }));
   return parts.filter(({ heard }) => heard.length);
 }

@@ -2,6 +2,7 @@
 
 import { countUpTo, sum } from "./lists.js";
 import { evenShare, uncounted } from "./presence.js";
+import { totalsBy } from "./speech.js";
 import { clipped, lengthOf, without } from "./stretches.js";
 
 /** @import { Role } from "./events.js" */
@@ -24,7 +25,9 @@ export function roleSeconds({ estimates, absences }, range) {
     supporter: 0,
     neutral: 0,
     unheard: 0,
+    noisy: 0,
     excluded: 0,
+    absent: 0,
   };
   for (const heard of without(clipped(estimates, range), absences)) {
     if (heard.role) seconds[heard.role] += lengthOf(heard);
@@ -34,7 +37,7 @@ export function roleSeconds({ estimates, absences }, range) {
 }
 
 /**
- * Someone's part of all that was said in these stretches.
+ * Someone's part of all that was said in these stretches, turns in progress included.
  * @param {Meeting} meeting
  * @param {Person} person
  * @param {Stretch[]} [stretches]
@@ -46,25 +49,31 @@ export function shareOfTalk(meeting, person, stretches = [meeting.whole]) {
 }
 
 /**
- * Someone's talk so far: as of the update about this time, or at the end, of the whole meeting.
+ * The analysis window that ends at a time.
+ * @param {Meeting} meeting
+ * @param {number} t
+ */
+export function windowAt({ settings }, t) {
+  return { start: Math.max(t - settings.window, 0), end: t };
+}
+
+/**
+ * Someone's talk from the start up to a time.
  * @param {Meeting} meeting
  * @param {Person} person
  * @param {number} t
  */
 export function talkSoFar(meeting, person, t) {
-  const estimate = person.estimateAt(t);
-  const update = meeting.isOverAt(t) ? undefined : estimate;
-  const end = update?.t ?? t;
+  const soFar = { start: 0, end: t };
+  const { overlaps, longestMonologue } = totalsBy(person.turns, t);
+  // Only an update says whether a turn in progress is an overlap, or has the floor.
+  const update = person.estimateAt(t)?.talk;
   return {
-    uncounted: uncounted(person, end),
-    share: update?.talk.share_overall ?? shareOfTalk(meeting, person, [{ start: 0, end }]),
-    even: evenShare(meeting, person, { start: 0, end }),
-    overlaps: update?.talk.overlaps ?? person.overlaps,
-    // A killed meeting loses its open turns, which its last update still knows of.
-    longestMonologue: Math.max(
-      estimate?.talk.longest_monologue ?? 0,
-      update ? 0 : person.longestMonologue,
-    ),
+    uncounted: uncounted(person, t),
+    share: shareOfTalk(meeting, person, [soFar]),
+    even: evenShare(meeting, person, soFar),
+    overlaps: Math.max(overlaps, update?.overlaps ?? 0),
+    longestMonologue: Math.max(longestMonologue, update?.longest_monologue ?? 0),
   };
 }
 

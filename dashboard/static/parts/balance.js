@@ -1,14 +1,14 @@
 /** Balance over time: each person's share of the talk, as a row of hills. */
 
-import { countUpTo, sum } from "../meeting/lists.js";
-import { wasHeard } from "../meeting/person.js";
-import { talkSoFar } from "../meeting/totals.js";
+import { sum } from "../meeting/lists.js";
+import { absentSeconds, uncounted } from "../meeting/presence.js";
+import { shareOfTalk, windowAt } from "../meeting/totals.js";
 import { html, refresh, set, svg } from "./dom.js";
 import { absenceNote, empty, nameOf, panel } from "./marks.js";
-import { clock, namesOf, percent } from "./words.js";
+import { clock, percent } from "./words.js";
 
 /** @import { Meeting, Scene } from "../meeting/meeting.js" */
-/** @import { Estimate } from "../meeting/person.js" */
+/** @import { Person } from "../meeting/person.js" */
 
 const MOST_POINTS = 72;
 
@@ -19,10 +19,10 @@ export function balance() {
     element: panel("balance", "Balance over time", note, body),
     /** @param {Scene} scene */
     update({ meeting, t }) {
-      const count = countUpTo(meeting.people[0].estimates, t, ({ start }) => start);
+      const spoken = meeting.people.some((person) => person.spokenBy(t));
       set(body, { "--people": meeting.people.length });
-      refresh(body, [count, meeting.isOverAt(t), ...namesOf(meeting.people)], () =>
-        count ? rows(meeting, t, count) : [empty("The balance shows from the first update on.")],
+      refresh(body, [t, meeting.count], () =>
+        spoken ? rows(meeting, t) : [empty("The balance shows once someone has spoken.")],
       );
     },
   };
@@ -31,39 +31,41 @@ export function balance() {
 /**
  * @param {Meeting} meeting
  * @param {number} t
- * @param {number} count How many updates to draw.
  */
-function rows(meeting, t, count) {
-  const { people } = meeting;
-  const last = people[0].estimates[count - 1];
-  const series = people.map((person) => shares(person.estimates.slice(0, count)));
-  const evens = series[0].map(
-    (_, point) => 1 / (series.filter((row) => row[point] !== null).length || people.length),
-  );
+function rows(meeting, t) {
+  const { people, members } = meeting;
+  const series = people.map((person) => shares(meeting, person, t));
+  const evens = series[0].map((_, point) => {
+    const heard = members.filter((_, i) => series[i][point] !== null);
+    return 1 / (heard.length || people.length);
+  });
   const top = Math.max(Math.min(...evens) * 1.5, ...evens, ...series.flat().map(Number));
   const lines = people.flatMap((person, i) => {
-    const { uncounted, share } = talkSoFar(meeting, person, t);
-    const overall = uncounted ? absenceNote(uncounted) : html("b", {}, percent(share));
-    return [nameOf(person), hills(series[i], top, evens), overall];
+    const absence = uncounted(person, t);
+    const share = shareOfTalk(meeting, person, [{ start: 0, end: t }]);
+    const overall = absence ? absenceNote(absence) : html("b", {}, percent(share));
+    return [nameOf(person), hills(series[i], top, person.isOther ? [] : evens), overall];
   });
-  const ticks = [0, last.t / 2, last.t].map((t) => html("span", {}, clock(t)));
+  const ticks = [0, t / 2, t].map((t) => html("span", {}, clock(t)));
   const axis = html("div", { class: "axis", "aria-hidden": "true" }, ...ticks);
   return [...lines, axis, html("span", { class: "total" }, "overall")];
 }
 
 /**
- * Someone's share at evenly spaced points; null where they were mostly not heard.
- * @param {Estimate[]} estimates
+ * Someone's share at evenly spaced points up to a time; null where they were mostly not heard.
+ * Each point covers the window that ends there, or all the time since the last point.
+ * @param {Meeting} meeting
+ * @param {Person} person
+ * @param {number} t
  */
-function shares(estimates) {
-  const points = Math.min(estimates.length, MOST_POINTS);
-  const edge = (/** @type {number} */ point) => Math.round((point * estimates.length) / points);
+function shares(meeting, person, t) {
+  const points = Math.min(Math.ceil(t / meeting.settings.hop), MOST_POINTS);
+  const step = t / points;
   return Array.from({ length: points }, (_, point) => {
-    const group = estimates.slice(edge(point), edge(point + 1));
-    const heard = group.filter(wasHeard);
-    return heard.length * 2 > group.length
-      ? sum(heard, ({ talk }) => talk.share) / heard.length
-      : null;
+    const [start, end] = [point * step, (point + 1) * step];
+    if (absentSeconds(person, { start, end }) > step / 2) return null;
+    const from = Math.min(start, windowAt(meeting, end).start);
+    return shareOfTalk(meeting, person, [{ start: from, end }]);
   });
 }
 
@@ -91,7 +93,11 @@ function hills(series, top, evens) {
     if (share !== null || series[i - 1] === null) return [];
     const back = series.findIndex((later, j) => j > i && later !== null);
     const place = { "--from": i / width, "--to": back < 0 ? 1 : back / width };
-    return html("span", { class: "stretch hatched", title: "Not heard, or left out", ...place });
+    return html("span", {
+      class: "stretch hatched",
+      title: "Not heard, left out or not here",
+      ...place,
+    });
   });
   return html(
     "div",

@@ -8,15 +8,18 @@ import { capitalised, duration, listed } from "./words.js";
 /** @import { Meeting } from "../meeting/meeting.js" */
 
 const SIMULATED = "A simulated meeting: the voices are synthetic, and nobody here is real.";
+const ONE_MICROPHONE =
+  "People who share one microphone are told apart by voice, which is less sure than headsets.";
 
 /**
  * What a reader must know before anything else.
  * @param {Meeting} meeting
  */
-export function caveats({ mode, notices }) {
+export function caveats({ mode, notices, people }) {
   const seen = notices.some(({ code }) => code === "trained_on");
   return [
     mode === "simulated" && SIMULATED,
+    people.some((person) => person.shared) && ONE_MICROPHONE,
     seen && "The model was trained on this meeting, which flatters it.",
   ];
 }

@@ -5,7 +5,7 @@ import { uncounted } from "../meeting/presence.js";
 import { handoverCounts, handoversBy, shareOfTalk } from "../meeting/totals.js";
 import { html, refresh, set, svg, write } from "./dom.js";
 import { nameOf, panel, table } from "./marks.js";
-import { counted, namesOf } from "./words.js";
+import { counted, namesOf, percent } from "./words.js";
 
 /** @import { Meeting, Scene } from "../meeting/meeting.js" */
 
@@ -24,6 +24,8 @@ const CROWD = 6;
  * @type {Record<number, [number, number, number, number]>}
  */
 const SMALL_TABLES = {
+  0: [0, 0, 80, 0],
+  1: [0, 0, 120, 0],
   2: [112, 0, 170, 1],
   3: [120, 108, 305, 0.5],
   4: [140, 128, 270, 0.75],
@@ -48,16 +50,18 @@ export function followMap() {
     update({ meeting, t }) {
       const { people } = meeting;
       const absent = people.map((person) => Boolean(uncounted(person, t)));
-      const inputs = [handoversBy(meeting, t), ...namesOf(people), ...absent];
+      const names = namesOf(people);
+      const shares = people.map((person) => shareOfTalk(meeting, person, [{ start: 0, end: t }]));
+      const inputs = [handoversBy(meeting, t), ...names, ...absent];
       set(picture, { "data-crowd": people.length > CROWD });
-      refresh(picture, inputs, () => {
+      refresh(picture, [...inputs, ...shares.map(percent)], () => {
         const counts = handoverCounts(meeting, t);
         const links = counts.flatMap((row, from) => row.map((count, to) => ({ from, to, count })));
-        const { from, to, count } = best(links, (link) => link.count);
-        const commonest = `Most often ${people[to].name} after ${people[from].name}: ${counted(count, "time")}.`;
+        const { from, to, count } = best([{ from: 0, to: 0, count: 0 }, ...links], (l) => l.count);
+        const commonest = `Most often ${names[to]} after ${names[from]}: ${counted(count, "time")}.`;
         write(caption, count ? commonest : "The floor has not changed hands.");
         refresh(figures, inputs, () => [asTable(meeting, counts, absent)]);
-        return draw(meeting, t, links, count);
+        return draw(meeting, t, shares, links, count);
       });
     },
   };
@@ -85,16 +89,16 @@ function asTable({ people }, counts, absent) {
 /**
  * @param {Meeting} meeting
  * @param {number} t
+ * @param {number[]} shares
  * @param {Link[]} links
  * @param {number} most
  */
-function draw(meeting, t, links, most) {
+function draw(meeting, t, shares, links, most) {
   const { people } = meeting;
   const crowded = people.length > CROWD;
   const [across, deep, height, first] = SMALL_TABLES[people.length] ?? LARGE_TABLE;
-  const seats = people.map((person, i) => {
+  const seats = shares.map((share, i) => {
     const angle = Math.PI * ((2 * i) / people.length - first);
-    const share = shareOfTalk(meeting, person, [{ start: 0, end: t }]);
     const radius = (crowded ? 4 : 7) + (crowded ? 17 : 21) * Math.sqrt(share);
     return { x: Math.cos(angle) * across, y: Math.sin(angle) * deep, radius };
   });
@@ -121,7 +125,9 @@ function draw(meeting, t, links, most) {
     }),
   );
   const viewBox = `${-WIDTH / 2} ${-height / 2} ${WIDTH} ${height}`;
-  const labels = seats.map((seat, i) => set(nameOf(people[i]), labelPlace(seat, height, crowded)));
+  const labels = people.map(({ name, briefName }, i) =>
+    set(nameOf({ name: crowded ? briefName : name }), labelPlace(seats[i], height, crowded)),
+  );
   return [svg("svg", { viewBox }, ...arrows, ...counts, ...discs), ...labels];
 }
 

@@ -28,6 +28,9 @@ const ICONS = {
   tick: "M5 12.5 10 17l9-10",
   microphone: "M9 7a3 3 0 0 1 6 0v4a3 3 0 0 1-6 0ZM6 11a6 6 0 0 0 12 0M12 17v3",
   unheard: "M9 7a3 3 0 0 1 6 0v4a3 3 0 0 1-6 0ZM6 11a6 6 0 0 0 12 0M12 17v3M4 4l16 16",
+  noisy: "M3 12h1.5l2-5 2.5 10 2.5-12 2.5 14 2.5-11 1.5 4H21",
+  absent: "M13 4H6v16h7M11 12h9M17 8.5l3.5 3.5-3.5 3.5",
+  phone: "M8 3h8a1 1 0 0 1 1 1v16a1 1 0 0 1-1 1H8a1 1 0 0 1-1-1V4a1 1 0 0 1 1-1ZM11 18h2",
   excluded: "M4 12a8 8 0 1 0 16 0a8 8 0 1 0-16 0M8.5 12h7",
 };
 
@@ -59,11 +62,10 @@ export function roleName(role, unsure = false) {
 
 /**
  * Someone's name, kept from turning the text around it when it is written right to left.
- * @param {{name: string, knownByEnd?: boolean}} person
+ * @param {{name: string}} person
  */
-export function nameOf({ name, knownByEnd }) {
-  const text = knownByEnd ? html("bdi", {}, name) : name;
-  return html("bdi", { class: "name", title: name, "data-keep-end": knownByEnd }, text);
+export function nameOf({ name }) {
+  return html("bdi", { class: "name" }, name);
 }
 
 /**

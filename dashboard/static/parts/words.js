@@ -63,9 +63,17 @@ export function listed(items) {
   return new Intl.ListFormat("en-GB").format(items);
 }
 
+/**
+ * A name for use inside a sentence. One that may run right to left is kept from reordering it.
+ * @param {string} name
+ */
+export function isolated(name) {
+  return /[\u0590-\u{10ffff}]/u.test(name) ? `\u2068${name}\u2069` : name;
+}
+
 /** @param {{name: string}[]} people */
 export function namesOf(people) {
-  return people.map((person) => person.name);
+  return people.map((person) => isolated(person.name));
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Reading the meetings that dashboard/report.py packed into this file. */
 
-import { parseLines } from "../meeting/events.js";
+import { parseLines } from "../meeting/lines.js";
 import { Meeting } from "../meeting/meeting.js";
 
 /** @import { Header } from "../meeting/events.js" */

@@ -66,8 +66,8 @@ export class Painter {
    */
   #lane(person, lane) {
     const { pen, range, cell } = this;
-    const { roles, meeting } = this.scene;
-    const own = roles && meeting.labelled ? 0.7 : 1;
+    const roles = this.scene.roles && !person.isOther;
+    const own = roles && this.scene.meeting.labelled ? 0.7 : 1;
     /** @type {(from: number, to: number) => Band} */
     const part = (from, to) => ({
       top: Math.round(lane.top + from * lane.height),
@@ -78,7 +78,9 @@ export class Painter {
     this.#roles(estimates, part(0.13 * own, 0.61 * own));
     this.#speech(person, roles ? part(0.69 * own, 0.89 * own) : part(0.3, 0.7));
     this.#absences(person, part(0.12 * own, 0.9 * own));
-    if (own < 1) this.#roles(runs(person.labels, range, cell), part(0.69, 0.92));
+    const leftOut = person.absences.filter(({ why }) => why === "excluded");
+    const labels = without(runs(person.labels, range, cell), leftOut);
+    if (own < 1) this.#roles(labels, part(0.69, 0.92));
   }
 
   /**
@@ -116,16 +118,13 @@ export class Painter {
    */
   #speech(person, { top, height }) {
     const { now } = this.scene.meeting;
-    const open = this.scene.levels.get(person.id)?.since ?? now;
-    const since = Math.max(open, person.turns.at(-1)?.end ?? 0);
-    const spoken = (/** @type {number} */ t) => person.spokenBy(t) + clamp(t, since, now) - since;
     const step = SPEECH_STEP / this.perSecond;
     const path = this.pen.path();
     // Steps lie on the meeting's own clock, so that the ribbon keeps its shape as it scrolls.
     let t = Math.floor(this.range.start / step) * step;
-    for (let x = 0, before = spoken(t); x < this.pen.width && t < now; x += SPEECH_STEP) {
+    for (let x = 0, before = person.spokenBy(t); x < this.pen.width && t < now; x += SPEECH_STEP) {
       t += step;
-      const after = spoken(t);
+      const after = person.spokenBy(t);
       const thickness = Math.max(((after - before) / step) * height, 1);
       if (after - before > 1e-6)
         path.rect(x, top + (height - thickness) / 2, SPEECH_STEP, thickness);

@@ -22,6 +22,9 @@ const ZOOM = 2;
  */
 export function timeline(goTo, ...tools) {
   const viewport = new Viewport();
+  const onPaper = new Viewport();
+  onPaper.choose("whole");
+  let printing = false;
   /** @type {Scene} */
   let scene;
   let width = 0;
@@ -86,6 +89,13 @@ export function timeline(goTo, ...tools) {
     matchMedia(media).addEventListener("change", restyled);
   }
 
+  for (const type of ["beforeprint", "afterprint"]) {
+    addEventListener(type, () => {
+      printing = type === "beforeprint";
+      restyled();
+    });
+  }
+
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const t = timeForKey(event, scene.t, scene.meeting.settings.hop);
@@ -99,7 +109,7 @@ export function timeline(goTo, ...tools) {
 
   /** @param {{t: number, x: number, y: number} | null} at */
   function hover(at) {
-    tip.hidden = !at || at.t > scene.meeting.now;
+    tip.hidden = !at || at.t > scene.meeting.now || !scene.meeting.people.length;
     if (!at || tip.hidden) return;
     const { people } = scene.meeting;
     const lanesTop = canvas.clientHeight - names.clientHeight;
@@ -112,8 +122,11 @@ export function timeline(goTo, ...tools) {
     });
   }
 
-  /** The lanes are painted only when they would look different: the cursor moves over them. */
-  function paintLanes() {
+  /**
+   * The lanes are painted only when they would look different: the cursor moves over them.
+   * @param {Viewport} viewport
+   */
+  function paintLanes(viewport) {
     const { meeting, roles } = scene;
     const { start, end, total, length } = viewport;
     const pixel = (/** @type {number} */ t) => Math.floor((t / length) * width);
@@ -145,17 +158,19 @@ export function timeline(goTo, ...tools) {
   }
 
   function draw() {
-    viewport.fit(scene);
-    paintLanes();
+    if (!scene) return;
+    const shown = printing || matchMedia("print").matches ? onPaper : viewport;
+    shown.fit(scene);
+    paintLanes(shown);
     const { meeting, t, following } = scene;
-    const { start, end, total, length, preset } = viewport;
+    const { start, end, total, length, preset } = shown;
     const hidden = t < start || t > end || (following && meeting.ended);
     set(cursor, { hidden, "--x": `${Math.round(((t - start) / length) * width)}px` });
     for (const button of presets) set(button, { "aria-pressed": String(button.name === preset) });
     write(position, clock(t));
     set(slider, {
       max: total,
-      "aria-valuetext": following ? "The latest moment" : spoken(scene, t),
+      "aria-valuetext": following && !scene.still ? "The latest moment" : spoken(scene, t),
       "--known": (meeting.now / total).toFixed(3),
       "--from": (start / total).toFixed(3),
       "--to": (Math.min(end, meeting.now) / total).toFixed(3),
@@ -179,7 +194,12 @@ export function timeline(goTo, ...tools) {
       set(lanes, { "--people": people.length, "data-reference": reference });
       refresh(names, [reference, ...namesOf(people)], () =>
         people.map((person) =>
-          html("div", {}, nameOf(person), reference && html("small", {}, "Reference")),
+          html(
+            "div",
+            {},
+            nameOf(person),
+            reference && !person.isOther && html("small", {}, "Reference"),
+          ),
         ),
       );
       const attacker =
