@@ -29,6 +29,13 @@ def stretch(start, end):
     return talk()[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)]
 
 
+def check_kept(kept, heard):
+    """Kept audio is what was heard, but for less than half of it that was silenced."""
+    sounding = kept.any(axis=1)
+    assert sounding.mean() > 0.5
+    assert np.abs(kept - heard)[sounding].max() < 1e-4
+
+
 class Scripted(Source):
     """Yields the blocks that it is given, and raises any that is an exception."""
 

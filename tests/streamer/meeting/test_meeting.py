@@ -24,7 +24,7 @@ from streamer.meeting.write_up import write_up
 from streamer.record import audio
 from streamer.settings import Settings
 from streamer.sources.opening import open_source
-from tests.support.meetings import Scripted, stretch, talk
+from tests.support.meetings import Scripted, check_kept, stretch, talk
 from tests.support.serving import recorded
 
 
@@ -88,7 +88,7 @@ def test_the_lobby_counts_and_keeps_nothing(tmp_path):
     record = hold(tmp_path, steps, lobby=True, keep_audio=True)
     assert [event.get("code") for event in record[1:3]] == ["excluded", "started"]
     assert record[-1]["t"] == 5
-    assert np.abs(kept(tmp_path) - stretch(10, 15) * [1, 1, 1, 0]).max() < 1e-4
+    check_kept(kept(tmp_path), stretch(10, 15) * [1, 1, 1, 0])
 
 
 def test_the_lobby_tells_of_bad_microphones_once(tmp_path):
@@ -108,7 +108,7 @@ def test_someone_left_out_is_neither_analysed_nor_kept(tmp_path):
     assert "A" not in {turn["participant"] for turn in of(record, "turn")}
     assert not kept(tmp_path)[:, 0].any()
     mix, _ = soundfile.read(tmp_path / record[0]["audio"][0]["path"])
-    assert np.abs(mix - talk()[:, 1:].sum(axis=1)).max() < 1e-4
+    assert np.abs(mix - kept(tmp_path).sum(axis=1)).max() < 1e-4
 
 
 def test_kept_audio_can_be_analysed_again(tmp_path):

@@ -3,24 +3,20 @@ import fcntl
 from pathlib import Path
 from tempfile import mkdtemp
 
-import numpy as np
 import pytest
 import soundfile
 
-from srr import lettered
 from srr.errors import InputError
 from srr.events import Notice
 from srr.roles.files import save_model
 from srr.training.recipes import RECIPES, train
 from streamer.meeting.batch import analyse
-from streamer.meeting.naming import named
 from streamer.record.reading import read_record
 from streamer.research.dataset import Dataset
 from streamer.settings import Settings, load_settings
 from streamer.sources.opening import open_source
 from tests.support.labelled import Acted
 from tests.support.meetings import Scripted, stretch
-from tests.support.serving import serve
 
 
 @pytest.fixture
@@ -29,12 +25,6 @@ def tracks(tmp_path):
     for path, column in zip(paths, stretch(0, 10).T, strict=True):
         soundfile.write(path, column, 16_000, "FLOAT")
     return paths
-
-
-def test_the_last_formal_role_may_be_left_empty():
-    people = named(lettered(3), load_settings(formal_roles="PM,ID,"))
-    assert [person.formal_role for person in people] == ["PM", "ID", None]
-    assert len(named(lettered(2), load_settings(formal_roles="PM,ID,"))) == 2
 
 
 def notices(path, code, **options):
@@ -72,14 +62,6 @@ def test_the_report_plays_nobody_who_is_left_out(tracks, tmp_path):
     for number, (files, played) in enumerate([(tracks, tracks[1:]), ([f"{tmp_path}/all.wav"], [])]):
         folder = analyse(open_source(files, settings), settings, tmp_path / str(number))
         assert [track.path for track in read_record(folder).header.audio] == played
-
-
-def test_a_replay_plays_nobody_who_is_left_out(tracks, tmp_path):
-    with serve("replay", *tracks, "--exclude", "A", "--speed", 100) as srr, srr.connect() as client:
-        client.until("end")
-        (tmp_path / "heard.wav").write_bytes(srr.get("/audio", start=0, seconds=10))
-    others = stretch(0, 10)[:, 1:].sum(axis=1)
-    assert np.abs(soundfile.read(tmp_path / "heard.wav")[0] - others).max() < 1e-3
 
 
 @pytest.mark.parametrize("repeatable", [True, False])

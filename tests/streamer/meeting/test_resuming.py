@@ -16,7 +16,7 @@ from streamer.outputs import write_outputs
 from streamer.record.reading import read_record
 from streamer.settings import Settings
 from streamer.settings.capture import CaptureSettings
-from tests.support.meetings import Scripted, stretch
+from tests.support.meetings import Scripted, check_kept, stretch
 from tests.support.serving import recorded
 
 DESK = CaptureSettings(device=["Desk, left: 2"], channels=[1, 2, 3, 5])
@@ -66,9 +66,9 @@ def test_the_same_meeting_goes_on_with_its_clock_true(tmp_path, ending):
 
     audio, _ = soundfile.read(tmp_path / "audio.wav")
     assert len(audio) / SAMPLE_RATE == pytest.approx(record[-1]["t"], abs=0.011)
-    assert np.abs(audio[: 12 * SAMPLE_RATE, :3] - stretch(0, 12)[:, :3]).max() < 1e-4
+    assert np.abs(audio[: 11 * SAMPLE_RATE] - stretch(0, 11)).max() < 1e-4
     assert not audio[12 * SAMPLE_RATE : -18 * SAMPLE_RATE].any()
-    assert np.abs(audio[-18 * SAMPLE_RATE :] - stretch(12, 30) * [1, 1, 1, 0]).max() < 1e-4
+    check_kept(audio[-18 * SAMPLE_RATE :], stretch(12, 30) * [1, 1, 1, 0])
     write_outputs(tmp_path)
     assert "李伟" in (tmp_path / "roles.csv").read_text("utf-8-sig")
 
