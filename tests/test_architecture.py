@@ -5,6 +5,8 @@ import subprocess
 import sys
 from collections import defaultdict
 from graphlib import TopologicalSorter
+from itertools import takewhile
+from operator import eq
 
 import pytest
 
@@ -19,7 +21,7 @@ def imports(folder):
             if isinstance(node, ast.Import):
                 yield from ((path, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                yield path, node.module
+                yield from ((path, f"{node.module}.{alias.name}") for alias in node.names)
 
 
 @pytest.mark.parametrize(
@@ -41,13 +43,22 @@ def test_imports_run_one_way(folder, forbidden):
 
 
 @pytest.mark.parametrize("top", ["srr", "streamer"])
-def test_no_two_packages_need_each_other(top):
+def test_no_two_parts_of_a_package_need_each_other(top):
+    """At every depth, for modules and packages alike, and for imports inside functions too."""
     needs = defaultdict(set)
     for path, name in imports(top):
-        mine, theirs = path.relative_to(ROOT).parts[1], name.split(".")
-        if theirs[0] == top and theirs[1:2] != [mine] and (ROOT / top / mine).is_dir():
-            needs[mine].update(theirs[1:2])
-    assert len(list(TopologicalSorter(needs).static_order())) > 5  # raises on a cycle
+        mine, theirs = path.relative_to(ROOT).with_suffix("").parts, tuple(name.split("."))
+        depth = len(list(takewhile(bool, map(eq, mine, theirs, strict=False)))) + 1
+        if 1 < depth <= min(len(mine), len(theirs)) and mine[depth - 1] != "__init__":
+            needs[mine[:depth]].add(theirs[:depth])
+    assert len(list(TopologicalSorter(needs).static_order())) > 50  # raises on a cycle
+
+
+def test_the_server_knows_a_meeting_only_by_its_interface():
+    allowed = ("streamer.meeting.hosted", "streamer.meeting.commands")
+    inner = ("srr.analysis", "streamer.meeting", "streamer.signals", "signal")
+    names = {name for _, name in imports("streamer/server") if not name.startswith(allowed)}
+    assert [name for name in names if name.startswith(inner)] == []
 
 
 def loaded_by(*arguments):

@@ -151,29 +151,29 @@ class JitterBuffer:
 
 
 class Aligner:
-    """Joins lanes into blocks. What a lane does not bring in time is NaN."""
+    """Joins buffers into blocks. What a buffer does not bring in time is NaN."""
 
-    def __init__(self, lanes: Sequence[JitterBuffer]) -> None:
-        self._lanes = lanes
-        self._width = sum(len(lane.columns) for lane in lanes)
+    def __init__(self, buffers: Sequence[JitterBuffer]) -> None:
+        self._buffers = buffers
+        self._width = sum(len(buffer.columns) for buffer in buffers)
         self._position = 0
 
     def take(self, now: float) -> Iterator[Samples | Gap]:
         """All that is settled `now` seconds into the meeting: at least one block, perhaps empty."""
         clock = round(now * SAMPLE_RATE)
-        ready = [lane.ready for lane in self._lanes if lane.expected] or [clock]
+        ready = [buffer.ready for buffer in self._buffers if buffer.expected] or [clock]
         stop = max(min(ready), max(ready) - _WAIT_FOR_ONE, clock - _WAIT_FOR_ALL, self._position)
         while True:
             start = self._position
-            unheard = int(min(stop, *(lane.next_audio for lane in self._lanes))) - start
+            unheard = int(min(stop, *(buffer.next_audio for buffer in self._buffers))) - start
             if unheard > _LONGEST_BLOCK:
                 self._position += unheard
                 yield Gap(unheard)
             else:
                 self._position = min(stop, start + _LONGEST_BLOCK)
                 block = np.full((self._position - start, self._width), np.nan, np.float32)
-                for lane in self._lanes:
-                    lane.fill(block, start)
+                for buffer in self._buffers:
+                    buffer.fill(block, start)
                 yield block
             if self._position == stop:
                 return

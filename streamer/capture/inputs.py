@@ -17,6 +17,9 @@ _BUILT_IN = re.compile(r"array|built-in|internal|dmic|macbook|imac|webcam|camera
 _USUAL_RATE = 48_000
 _ANY_WIDTH = 32
 """ALSA's virtual devices claim 32 channels or more, whatever is behind them."""
+_WIDTH = "max_input_channels"
+
+type _Device = Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,20 +51,19 @@ class Input:
         return bool(_BUILT_IN.search(self.name))
 
 
-def from_portaudio(
-    devices: Sequence[Mapping[str, Any]], hosts: Sequence[Mapping[str, Any]]
-) -> list[Input]:
+def from_portaudio(devices: Sequence[_Device], hosts: Sequence[Mapping[str, Any]]) -> list[Input]:
     """The inputs in PortAudio's lists, each once.
 
     Windows lists a device under four host APIs. WASAPI is the one that gives its whole name and
-    its true rate and width, and shares it with other programs.
+    rate, and shares it with other programs.
     """
     names = [host["name"] for host in hosts]
+    direct = [d for d in devices if names[d["hostapi"]] == "Windows WDM-KS"]
     repeats = {"MME", "Windows DirectSound", "Windows WDM-KS"} if "Windows WASAPI" in names else ()
     devices = [
         device
         for device in devices
-        if device["max_input_channels"]
+        if device[_WIDTH]
         and names[device["hostapi"]] not in repeats
         and device["name"] not in _EFFECTS
         and not device["name"].endswith("[Loopback]")
@@ -71,7 +73,9 @@ def from_portaudio(
     total, seen = Counter(device["name"] for device in devices), Counter[str]()
     inputs = []
     for device in devices:
-        name, width = device["name"], device["max_input_channels"]
+        is_default = device["index"] in defaults[:1]
+        device = _widest(device, devices, direct)
+        name, width = device["name"], device[_WIDTH]
         virtual = names[device["hostapi"]] == "ALSA" and width >= _ANY_WIDTH
         virtual = virtual and not _CARD.search(name)
         seen[name] += 1
@@ -83,10 +87,21 @@ def from_portaudio(
                 channels=None if virtual else width,
                 # A virtual device also claims 44.1 kHz, though sound servers mostly run at 48.
                 rate=_USUAL_RATE if virtual else round(device["default_samplerate"]),
-                is_default=device["index"] in defaults[:1],
+                is_default=is_default,
             )
         )
     return inputs
+
+
+def _widest(device: _Device, listed: Sequence[_Device], direct: Sequence[_Device]) -> _Device:
+    """The device, or its entry under WDM-KS where that has more channels.
+
+    WASAPI gives the width that is set in the Sound control panel, and WDM-KS the hardware's.
+    """
+    same = [each for each in (*listed, *direct) if model(each["name"]) == model(device["name"])]
+    if len(same) == 2 and same[1] in direct and same[1][_WIDTH] > device[_WIDTH]:
+        return {**same[1], "name": device["name"]}
+    return device
 
 
 def model(name: str) -> str:

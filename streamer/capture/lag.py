@@ -9,7 +9,7 @@ _CONFIRM = 2.0
 
 
 class Lag:
-    """A pipe has no timestamps to go by, but audio that is long overdue is not coming."""
+    """Tracks how far a pipe is behind the clock. Audio that is long overdue counts as lost."""
 
     def __init__(self) -> None:
         self._start: float | None = None

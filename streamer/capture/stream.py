@@ -1,4 +1,4 @@
-"""This end of a reader: a device's packets, from a process that can always be stopped."""
+"""Starts a device's reader process, and receives its packets."""
 
 import json
 import queue
@@ -37,7 +37,7 @@ class Packet(NamedTuple):
 
 
 class Stream:
-    """A fresh start of PortAudio. It knows the `inputs`, and can `open` one of them."""
+    """A reader process with its own PortAudio. It lists the `inputs`, and can `open` one."""
 
     input: Input
     width: int

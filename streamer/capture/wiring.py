@@ -1,5 +1,6 @@
 """From the settings to open devices: who is on which channel of which."""
 
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -16,11 +17,15 @@ from streamer.settings.capture import CaptureSettings
 _LISTEN_SECONDS = 0.4
 _GIVE_UP_SECONDS = 3.0
 _GUIDE = "or run `srr devices --check`"
+_WINDOWS_WIDTH = (
+    " If it has more inputs, choose a format with all its channels in the Sound control panel, "
+    "under Recording, Properties, Advanced."
+) * (sys.platform == "win32")
 
 
 @dataclass(frozen=True, slots=True)
 class Seat:
-    """Where one person is heard."""
+    """The device and channel on which one person is heard."""
 
     stream: Stream
     channel: int
@@ -104,7 +109,7 @@ def _pair(devices: Sequence[Input], channels: Sequence[int]) -> list[tuple[Input
         if device.channels and channel > device.channels:
             raise DeviceError(
                 f"{device.label} has no channel {channel}: it has {device.channels}. Correct "
-                f"--channels, {_GUIDE}."
+                f"--channels, {_GUIDE}.{_WINDOWS_WIDTH}"
             )
         if pairs.count((device, channel)) > 1:
             raise DeviceError(
@@ -162,7 +167,7 @@ def _check_count(seats: Sequence[Seat], *, given: bool) -> None:
         raise DeviceError(
             f"{what}, and roles come from how people take turns, so each person needs a microphone "
             "and a channel of their own. Use an interface with several inputs, or repeat --device "
-            f"for several USB headsets, {_GUIDE}."
+            f"for several USB headsets, {_GUIDE}.{_WINDOWS_WIDTH}"
         )
     if len(seats) > MAX_PEOPLE:
         raise DeviceError(

@@ -51,7 +51,7 @@ class Device:
 
 @dataclass
 class Run:
-    lanes: list
+    buffers: list
     times: np.ndarray
     """When each block began."""
     errors: np.ndarray
@@ -66,22 +66,22 @@ class Run:
 def run(devices, seconds, seed=0, asleep=(0, 0)):
     """Drive an aligner ten times a second, except while `asleep`."""
     random = np.random.default_rng(seed)
-    lanes = [JitterBuffer(device.rate, [column]) for column, device in enumerate(devices)]
-    aligner = Aligner(lanes)
+    buffers = [JitterBuffer(device.rate, [column]) for column, device in enumerate(devices)]
+    aligner = Aligner(buffers)
 
-    def arrivals(lane, device):
-        return ((stamp, lane, samples) for stamp, samples in device.packets(seconds, random))
+    def arrivals(buffer, device):
+        return ((stamp, buffer, samples) for stamp, samples in device.packets(seconds, random))
 
     ticks = np.concatenate([np.arange(0.1, asleep[0], 0.1), np.arange(asleep[1], seconds, 0.1)])
     happenings = [
-        *map(arrivals, lanes, devices, strict=True),
+        *map(arrivals, buffers, devices, strict=True),
         ((tick, None, None) for tick in ticks),
     ]
     position, unheard = 0, np.zeros(len(devices))
     times, late, delays, gaps = [], [], [], []
-    for now, lane, samples in heapq.merge(*happenings, key=lambda happening: happening[0]):
-        if lane:
-            lane.add(now, samples)
+    for now, buffer, samples in heapq.merge(*happenings, key=lambda happening: happening[0]):
+        if buffer:
+            buffer.add(now, samples)
             continue
         for block in aligner.take(now):
             if isinstance(block, Gap):
@@ -96,4 +96,4 @@ def run(devices, seconds, seed=0, asleep=(0, 0)):
                 unheard += np.isnan(block).sum(axis=0) / 16_000
                 position += len(block)
         delays.append(now - position / 16_000)
-    return Run(lanes, np.array(times), np.array(late), unheard, np.array(delays), gaps)
+    return Run(buffers, np.array(times), np.array(late), unheard, np.array(delays), gaps)

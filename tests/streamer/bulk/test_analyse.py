@@ -1,18 +1,22 @@
 """`srr analyse`, as a command."""
 
+import os
 import re
 import shutil
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from streamer.bulk.many import plan
+from streamer.record.audio import pcm, wav_header
 from streamer.record.reading import read_record
 from tests.support.discussion import discussion, write_rttm
+from tests.support.meetings import talk
 from tests.support.needs import SRR
 from tests.support.recordings import save, voices
 from tests.support.serving import wait_for
@@ -98,6 +102,20 @@ def test_stopping_keeps_the_meetings_that_are_done_and_nothing_of_the_rest(tmp_p
     assert running.returncode != 0
     assert [folder.name for folder in out.iterdir()] == ["short"]
     assert (out / "short/report.html").exists()
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM])
+def test_a_stopped_analysis_leaves_no_unpacked_audio(tmp_path, number):
+    with zipfile.ZipFile(tmp_path / "call.zip", "w") as archive:
+        for name, column in zip(["Ana", "Ben"], talk().T, strict=False):
+            archive.writestr(f"{name}.wav", wav_header(40 * len(column), 1) + pcm(column) * 40)
+    (temporary := tmp_path / "temporary").mkdir()
+    command = [*SRR, "analyse", tmp_path / "call.zip"]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(temporary)}) as running:
+        wait_for(lambda: any(path.is_file() for path in temporary.rglob("*")))
+        running.send_signal(number)
+    assert running.returncode != 0
+    assert list(temporary.iterdir()) == []
 
 
 def test_folder_names_are_distinct_and_legal_everywhere():

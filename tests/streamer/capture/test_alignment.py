@@ -42,7 +42,7 @@ def test_lost_audio_leaves_a_hole_of_its_length_and_the_others_carry_on(seconds)
     result = run([Device(ppm=200), Device(ppm=-200, lost=[(5, 5 + seconds)])], 45)
     assert result.unheard[0] == 0
     assert seconds - 0.005 < result.unheard[1] < seconds + 0.06  # and the packet that it cut
-    assert result.lanes[1].lost == pytest.approx(result.unheard[1])
+    assert result.buffers[1].lost == pytest.approx(result.unheard[1])
     assert np.nanmax(np.abs(result.errors)) < 0.005
     assert result.delays.max() < 1
 
@@ -85,21 +85,21 @@ def test_the_clock_runs_on_when_no_device_gives_anything():
 
 
 def test_nobody_waits_for_a_device_that_has_left():
-    lanes = [JitterBuffer(16_000, [0]), JitterBuffer(16_000, [1])]
-    lanes[1].leave()
+    buffers = [JitterBuffer(16_000, [0]), JitterBuffer(16_000, [1])]
+    buffers[1].leave()
     for packet in range(1, 21):
-        lanes[0].add(packet * 0.05, np.ones((800, 1), np.float32))
-    block = np.concatenate(list(Aligner(lanes).take(1.0)))
+        buffers[0].add(packet * 0.05, np.ones((800, 1), np.float32))
+    block = np.concatenate(list(Aligner(buffers).take(1.0)))
     assert len(block) > 15_000
     assert np.isfinite(block).all(axis=0).tolist() == [True, False]
 
 
 def test_correcting_drift_leaves_a_tone_clean():
-    lane, rate = JitterBuffer(48_000, [0]), 48_000 * 1.0002
-    aligner, blocks = Aligner([lane]), []
+    buffer, rate = JitterBuffer(48_000, [0]), 48_000 * 1.0002
+    aligner, blocks = Aligner([buffer]), []
     for packet in range(600):
         times = (packet * 2400 + np.arange(2400)) / rate
-        lane.add(times[-1], np.sin(2 * np.pi * 200 * times, dtype="f")[:, None])
+        buffer.add(times[-1], np.sin(2 * np.pi * 200 * times, dtype="f")[:, None])
         blocks += aligner.take(times[-1])
     tone = np.concatenate(blocks)[-160_000:, 0]
     power = np.abs(np.fft.rfft(tone * np.hanning(len(tone)))) ** 2

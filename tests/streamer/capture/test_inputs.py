@@ -51,6 +51,16 @@ def test_windows_lists_each_device_once_under_its_whole_name():
     assert inputs[0].channels == 1
 
 
+def test_an_interface_that_windows_has_set_to_mono_has_all_its_channels():
+    def listed(*wasapi):
+        direct = {"Windows WDM-KS": [("Line (Desk)", 4)]}
+        inputs = machine(Windows_WASAPI=[(name, 1) for name in wasapi], **direct)
+        return [(each.label, each.channels) for each in inputs]
+
+    assert listed("Line (2- Desk)") == [("Line (2- Desk)", 4)]
+    assert listed("Line (Desk)", "Line (2- Desk)") == [("Line (Desk)", 1), ("Line (2- Desk)", 1)]
+
+
 def test_one_of_several_may_be_absent_but_never_takes_anothers_twin():
     names = [f"Headset: USB Audio (hw:{socket},0)" for socket in (2, 3, 4)]
     found = find_each(LINUX, [*names, "x32", "zoom"])
