@@ -57,6 +57,10 @@ def live(
         bool | None,
         Option("--lobby/--no-lobby", help="Begin with a sound check; start from the page."),
     ] = None,
+    join: Annotated[
+        bool | None,
+        Option("--join/--no-join", help="Let phones and programs join as microphones."),
+    ] = None,
     keep_audio: options.KeepAudio = None,
     resume: Annotated[
         Path | None, Option(metavar="DIR", help="Carry on the meeting in this folder.")
@@ -79,7 +83,7 @@ def live(
     port: Port = None,
     browser: Browser = None,
 ) -> None:
-    """Capture a meeting from headsets, and record its events."""
+    """Capture a meeting from headsets or phones, and record its events."""
     settings = options.settings_from(**locals())
     if pipe not in (None, "-"):
         raise SettingsError(
@@ -90,19 +94,14 @@ def live(
         raise SettingsError("Both a pipe and --device are given. Choose one of them.")
     from streamer.hosting.session import Plan
     from streamer.hosting.single import serve_meeting
+    from streamer.hosting.live_input import live_input
     from streamer.meeting.resuming import as_before
 
     plan = Plan(out=out, resume=resume, linger=False)
     if resume:
         settings = as_before(settings, resume, keep_audio)
-    if pipe:
-        from streamer.sources.pipe import PipeSource
-
-        serve_meeting(plan, PipeSource(settings, live=True), settings)
-    else:
-        from streamer.sources.device import DeviceSource
-
-        serve_meeting(plan, DeviceSource(settings), settings)
+    source, microphones = live_input(settings, pipe=bool(pipe), resume=resume)
+    serve_meeting(plan, source, settings, microphones)
 
 
 @app.command()

@@ -20,6 +20,7 @@ from streamer.meeting.write_up import write_up
 from streamer.record.folder import check_free
 from streamer.record.reading import read_record
 from streamer.server.hub import Hub
+from streamer.server.joining.microphones import Microphones
 from streamer.server.messages import REASONS, Outcome, Reason
 from streamer.settings import Settings
 from streamer.sources.source import Source
@@ -105,7 +106,12 @@ class Session:
 
 @contextmanager
 def open_session(
-    plan: Plan, source: Source, settings: Settings, *, room: bool = False
+    plan: Plan,
+    source: Source,
+    settings: Settings,
+    microphones: Microphones | None = None,
+    *,
+    room: bool = False,
 ) -> Iterator[Session]:
     """A new or resumed meeting. A replay with no `--out` has a temporary folder."""
     temporary = source.mode != "live" and not plan.out
@@ -121,7 +127,9 @@ def open_session(
         )
         meeting.state.speed = None if source.mode == "live" else plan.speed
         runner = Runner(meeting, source, resumed=bool(plan.resume))
-        hub = Hub(runner, settings.page, room=room)
+        if microphones:
+            microphones.keep_in(meeting.folder)
+        hub = Hub(runner, settings.page, microphones, room=room)
         yield Session(runner, hub, temporary=temporary, resumed=bool(plan.resume))
 
 

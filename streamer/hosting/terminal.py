@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Container, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from ipaddress import ip_address
 from threading import Thread
 from typing import TextIO
 
@@ -32,6 +33,19 @@ def say_links(server: Server, page: str = "/") -> None:
         lines.append(f"Watch:  {server.watch_link()}  (to share)")
         if not server.listener.tls:
             lines.append("        Not encrypted. On a network that you do not trust, set up TLS.")
+    say("\n".join(lines))
+
+
+def say_join_link(server: Server) -> None:
+    port, microphones = server.join_port, server.hub and server.hub.microphones
+    if not (port and microphones):
+        return
+    link = port.links(microphones.token)[0]
+    lines = [f"Join:   {link}  (for phones; the page has its QR code)"]
+    if ip_address(port.listener.address).is_loopback:
+        lines.append("        Only this machine can open it. Leave --host out to let phones in.")
+    elif port.self_signed:
+        lines.append("        A phone will warn of the certificate, which srr made. Go on past it.")
     say("\n".join(lines))
 
 

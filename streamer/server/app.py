@@ -19,7 +19,8 @@ from streamer.server.headers import SecurityMiddleware
 from streamer.server.messages import schema
 
 
-def create_app(routes: Sequence[BaseRoute], access: Access) -> Starlette:
+def create_app(routes: Sequence[BaseRoute], access: Access, server: object) -> Starlette:
+    """Routes find the access rules and the server in the application's `state`."""
     app = Starlette(
         routes=[*routes, Route("/schema.json", _schema), *map(_static_route, dashboard.files())],
         middleware=[Middleware(SecurityMiddleware, access)],
@@ -30,7 +31,7 @@ def create_app(routes: Sequence[BaseRoute], access: Access) -> Starlette:
     )
     app.router.default = _not_found
     app.router.redirect_slashes = False
-    app.state.access = access
+    app.state.access, app.state.server = access, server
     return app
 
 

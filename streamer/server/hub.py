@@ -11,16 +11,18 @@ import msgspec
 from msgspec.structs import replace
 from starlette import status
 from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
 
 from srr.errors import SrrError
-from srr.events import End, Event, Levels
+from srr.events import End, Event, Levels, PersonRole, Roles
 from streamer.meeting.commands import Command, Finish, Refused
 from streamer.meeting.hosted import HostedMeeting
 from streamer.record.folder import REPORT
 from streamer.server import limits
 from streamer.server.access import Permission
 from streamer.server.history import Cursor
+from streamer.server.joining.microphones import Microphone, Microphones
 from streamer.server.messages import PROTOCOL, Error, Hello, Outcome
 from streamer.settings import PageSettings
 
@@ -56,8 +58,18 @@ class Hub:
     Make and use it on the event loop.
     """
 
-    def __init__(self, meeting: HostedMeeting, page: PageSettings, *, room: bool = False) -> None:
+    def __init__(
+        self,
+        meeting: HostedMeeting,
+        page: PageSettings,
+        microphones: Microphones | None = None,
+        *,
+        room: bool = False,
+    ) -> None:
         self.meeting = meeting
+        self.microphones = microphones
+        self.estimates: dict[str, PersonRole] = {}
+        """Each participant's part of the latest update."""
         self.clients: set[_Client] = set()
         self.ended_by_host = False
         self.outcome: Outcome | None = None
@@ -78,12 +90,19 @@ class Hub:
             raise HTTPException(HTTPStatus.NOT_FOUND, "This meeting has no report.")
         return folder
 
+    def name_of(self, microphone: Microphone) -> str:
+        """The host may have renamed its person."""
+        people = self.meeting.state.participants
+        return next((p.name for p in people if p.id == microphone.id), microphone.name)
+
     async def close(self) -> None:
-        """Let clients take the last messages, and a host's page the report; then close them."""
-        await wait_until(lambda: all(c.has_outcome for c in self.clients), limits.FAREWELL)
+        """Let clients take the last messages, and pages their reports; then close them."""
+        await _wait_until(lambda: all(c.has_outcome for c in self.clients), limits.FAREWELL)
         if self.outcome and self.outcome.report:
-            holding = {c for c in self.clients if c.can_control and "hold" in c.socket.query_params}
-            await wait_until(lambda: holding.isdisjoint(self.clients), limits.REPORT_SECONDS)
+            await _wait_until(self._reports_are_fetched, limits.REPORT_SECONDS)
+        self.close_clients()
+
+    def close_clients(self) -> None:
         self._closed = True
         self._wake_all()
 
@@ -109,6 +128,11 @@ class Hub:
         types = {event.__struct_config__.tag for event in events}
         if ended := isinstance(events[-1], End):
             self._end = _encode(events[-1])
+            if self.microphones:
+                self.microphones.close()
+        for event in events:
+            if isinstance(event, Roles):
+                self.estimates = {person.participant: person for person in event.people}
         for client in self.clients:
             if ended or not client.types.isdisjoint(types):
                 client.wake.set()
@@ -119,6 +143,11 @@ class Hub:
             if "levels" in client.types:
                 client.levels = message
                 client.wake.set()
+
+    def _reports_are_fetched(self) -> bool:
+        hosts = any(c.can_control and "hold" in c.socket.query_params for c in self.clients)
+        phones = self.microphones and any(each.awaits_report for each in self.microphones.all)
+        return not (hosts or phones)
 
     def _wake_all(self) -> None:
         for client in self.clients:
@@ -188,7 +217,7 @@ class Hub:
             audible=meeting.audible,
             keeps_audio=meeting.keeps_audio,
             can_control=client.can_control,
-            joining=False,
+            joining=self.microphones is not None,
             room=self._room,
             last_seq=meeting.journal.last_seq,
             history=[],
@@ -199,7 +228,22 @@ class Hub:
         return _encode(replace(hello, history=[*map(msgspec.Raw, history)]))
 
 
-async def wait_until(condition: Callable[[], bool], seconds: float) -> None:
+def current_hub(request: HTTPConnection) -> Hub:
+    """The hub of the meeting that the request's server is showing."""
+    hub: Hub | None = request.app.state.server.hub
+    if not hub:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "No meeting has started yet.")
+    return hub
+
+
+def current_microphones(request: HTTPConnection) -> Microphones:
+    if not (microphones := current_hub(request).microphones):
+        message = "Microphones cannot join this meeting. Start it with --join."
+        raise HTTPException(HTTPStatus.NOT_FOUND, message)
+    return microphones
+
+
+async def _wait_until(condition: Callable[[], bool], seconds: float) -> None:
     """Wait for a condition, but for no longer than this."""
     with suppress(TimeoutError):
         async with asyncio.timeout(seconds):

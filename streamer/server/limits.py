@@ -28,6 +28,12 @@ STALL_SECONDS = 30
 """A client that takes nothing for so long is dropped."""
 SEND_BUFFER = 64 * 1024
 """The system's buffer for each client. A large one would hold minutes of stale levels."""
+MIN_MIC_RATE, MAX_MIC_RATE = 8_000, 96_000
+PACKETS_A_SECOND = 200
+PACKET_BURST = 2000
+"""Packets from one microphone, as after a stall."""
+MAX_AHEAD = 5.0
+"""Seconds by which a microphone's index may run ahead of the time since it connected."""
 FAREWELL = 0.3
 """Seconds that clients get to take the last messages, and again to close."""
 REPORT_SECONDS = 10.0

@@ -1,7 +1,6 @@
 """The routes that show the current meeting."""
 
 import asyncio
-from collections.abc import Callable
 from http import HTTPStatus
 
 from starlette.exceptions import HTTPException
@@ -19,17 +18,14 @@ from streamer.record.folder import REPORT
 from streamer.server import limits, query
 from streamer.server.access import Permission, requires
 from streamer.server.headers import REPORT_HEADERS
-from streamer.server.hub import Hub
+from streamer.server.hub import current_hub
 from streamer.server.messages import Health
 
 LAGGING = 1.0
 
 
 class MeetingRoutes:
-    """`current` gives the hub of the meeting on show."""
-
-    def __init__(self, current: Callable[[], Hub]) -> None:
-        self._current = current
+    def __init__(self) -> None:
         self._downloads = 0
         watch = [requires(Permission.WATCH)]
         download = [*watch, Middleware(self._counted)]
@@ -42,13 +38,13 @@ class MeetingRoutes:
         ]
 
     async def _subscribe(self, socket: WebSocket) -> None:
-        hub = self._current()
+        hub = current_hub(socket)
         types, since = query.types(socket), query.since(socket)
         limits.check(len(hub.clients), limits.MAX_CLIENTS, "clients")
         await hub.serve(socket, types, since)
 
     async def _health(self, request: Request) -> Response:
-        hub = self._current()
+        hub = current_hub(request)
         meeting = hub.meeting
         lag, lost = round(meeting.lag, 3), dict(meeting.lost_audio)
         health = Health(
@@ -64,14 +60,14 @@ class MeetingRoutes:
         return query.json_response(health)
 
     async def _events(self, request: Request) -> Response:
-        journal, since = self._current().meeting.journal, query.since(request) or 0
+        journal, since = current_hub(request).meeting.journal, query.since(request) or 0
         page = await asyncio.to_thread(
             lambda: journal.lines(journal.offset_after(since), limits.EVENTS_PAGE)
         )
         return Response(page, media_type="application/x-ndjson")
 
     async def _audio(self, request: Request) -> Response:
-        meeting = self._current().meeting
+        meeting = current_hub(request).meeting
         if not meeting.audible:
             raise HTTPException(HTTPStatus.NOT_FOUND, "This meeting has no audio to listen to.")
         start = query.number(request, "start", 0, MAX_HOURS * 3600, default=0)
@@ -83,7 +79,7 @@ class MeetingRoutes:
         return Response(wav_header(len(samples), 1) + pcm(samples), media_type="audio/wav")
 
     async def _report(self, request: Request) -> Response:
-        path = self._current().reported_folder() / REPORT
+        path = current_hub(request).reported_folder() / REPORT
         return FileResponse(path, media_type="text/html", headers=REPORT_HEADERS)
 
     def _counted(self, app: ASGIApp) -> ASGIApp:

@@ -1,22 +1,25 @@
-"""The server: one socket and its tokens, which show one meeting after another."""
+"""The server: its sockets and tokens, which show one meeting after another."""
 
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
-from http import HTTPStatus
+from contextlib import AsyncExitStack, asynccontextmanager
 from ipaddress import ip_address
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
-from starlette.exceptions import HTTPException
 from starlette.routing import BaseRoute
 
 from streamer.server.access import HOST, Access, Permission, new_token
 from streamer.server.app import create_app
 from streamer.server.connections import serving
 from streamer.server.hub import Hub
+from streamer.server.joining import audio_routes, host_routes, own_routes
 from streamer.server.listener import Listener, given_tls
 from streamer.server.routes import MeetingRoutes
 from streamer.settings.server import DEFAULT_PORT, ServerSettings
+
+if TYPE_CHECKING:
+    from streamer.server.joining.port import JoinPort
 
 
 class Server:
@@ -26,6 +29,7 @@ class Server:
         self, settings: ServerSettings, on_refused_origin: Callable[[str], None] = lambda _: None
     ) -> None:
         self.hub: Hub | None = None
+        self.join_port: JoinPort | None = None
         self.listener = Listener(settings.address, settings.port, DEFAULT_PORT, given_tls(settings))
         self.needs_token = not ip_address(self.listener.address).is_loopback or bool(
             settings.hostnames or settings.watch_token or settings.control_token
@@ -33,6 +37,7 @@ class Server:
         self.settings = replace(
             settings,
             port=self.listener.port,
+            join_port=0 if settings.port == 0 and not settings.join_port else settings.join_port,
             watch_token=settings.watch_token or self._new_token(),
             control_token=settings.control_token or self._new_token(),
             certificate=_absolute(settings.certificate),
@@ -40,6 +45,8 @@ class Server:
         )
         """As they are in force: a server with these has the same links."""
         self._on_refused_origin = on_refused_origin
+        self._serving = AsyncExitStack()
+        self._serves_join_port = False
 
     def host_link(self, path: str = "/") -> str:
         names = self.settings.hostnames
@@ -50,37 +57,71 @@ class Server:
         name = next(iter(self.settings.hostnames), self.listener.shared_name)
         return self.listener.link(name, "/", self.settings.watch_token)
 
+    def open_join_port(self) -> None:
+        """Listen for phones too, from the next `show` on."""
+        if not self.join_port:
+            from streamer.server.joining.port import JoinPort
+
+            self.join_port = JoinPort(self.settings)
+            self.settings = replace(self.settings, join_port=self.join_port.listener.port)
+
     @asynccontextmanager
     async def running(self, more_routes: Sequence[BaseRoute] = ()) -> AsyncIterator[None]:
-        access = Access(
-            self.settings,
-            self.listener.address,
-            self._tokens,
-            needs_token=self.needs_token,
-            on_refused_origin=self._on_refused_origin,
-        )
-        routes = [*MeetingRoutes(self._current).routes, *more_routes]
-        async with serving(create_app(routes, access), self.listener):
+        routes = [*MeetingRoutes().routes, *_phone_routes(), *host_routes.routes(), *more_routes]
+        async with self._serving:
+            await self._serve(self.listener, routes, self._tokens, needs_token=self.needs_token)
             try:
                 yield
             finally:
                 if self.hub:
                     await self.hub.close()
 
+    async def show(self, hub: Hub) -> None:
+        """Show this meeting. The clients of the one before are closed, and may connect again."""
+        before, self.hub = self.hub, hub
+        if before:
+            before.close_clients()
+        if self.join_port and not self._serves_join_port:
+            self._serves_join_port = True
+            listener = self.join_port.listener
+            await self._serve(listener, _phone_routes(), self._join_tokens, needs_token=True)
+
     def close(self) -> None:
         self.listener.close()
+        if self.join_port:
+            self.join_port.listener.close()
 
-    def _current(self) -> Hub:
-        if not self.hub:
-            raise HTTPException(HTTPStatus.NOT_FOUND, "No meeting has started yet.")
-        return self.hub
+    async def _serve(
+        self,
+        listener: Listener,
+        routes: Sequence[BaseRoute],
+        tokens: Callable[[], dict[str, Permission]],
+        *,
+        needs_token: bool,
+    ) -> None:
+        access = Access(
+            self.settings,
+            listener.address,
+            tokens,
+            needs_token=needs_token,
+            on_refused_origin=self._on_refused_origin,
+        )
+        await self._serving.enter_async_context(serving(create_app(routes, access, self), listener))
 
     def _tokens(self) -> dict[str, Permission]:
         tokens = {self.settings.control_token: HOST, self.settings.watch_token: Permission.WATCH}
-        return {token: permission for token, permission in tokens.items() if token}
+        return {token: may for token, may in tokens.items() if token} | self._join_tokens()
+
+    def _join_tokens(self) -> dict[str, Permission]:
+        microphones = self.hub.microphones if self.hub else None
+        return {microphones.token: Permission.JOIN} if microphones else {}
 
     def _new_token(self) -> str | None:
         return new_token() if self.needs_token else None
+
+
+def _phone_routes() -> list[BaseRoute]:
+    return [*audio_routes.routes(), *own_routes.routes()]
 
 
 def _absolute(path: str | None) -> str | None:

@@ -41,6 +41,8 @@ class Settings(AnalysisSettings, frozen=True, kw_only=True, forbid_unknown_field
     """With one file for each person: the second of the meeting at which each file starts."""
     lobby: bool = False
     """Live: begin with a sound check, and count nothing until the host starts the meeting."""
+    join: bool = False
+    """Live: let microphones join over the network."""
     keep_audio: bool = False
     capture: CaptureSettings = field(default_factory=CaptureSettings)
     server: ServerSettings = field(default_factory=ServerSettings)

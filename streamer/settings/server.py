@@ -6,15 +6,21 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 DEFAULT_PORT = 8765
+DEFAULT_JOIN_PORT = 8766
 
 
 class ServerSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Where the page and the websocket are served, and to whom."""
 
     host: str | None = None
-    """By default 127.0.0.1. Any address but loopback needs tokens."""
+    """By default 127.0.0.1. Any address but loopback needs tokens.
+
+    The port for phones is on every address, unless this is given.
+    """
     port: Annotated[int, Meta(ge=0, le=65535)] | None = None
     """By default 8765, or a free port if that is busy. 0 takes any free port."""
+    join_port: Annotated[int, Meta(ge=0, le=65535)] | None = None
+    """The port for phones: by default 8766, or a free port if that is busy or `port` is 0."""
     browser: bool = True
     """Open the page on starting."""
     hostnames: list[str] = []

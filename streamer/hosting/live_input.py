@@ -1,0 +1,26 @@
+"""Opens a live meeting's input: devices or a pipe, microphones that join, or both."""
+
+from pathlib import Path
+
+from streamer.server.joining.microphones import Microphones
+from streamer.settings import Settings
+from streamer.sources.source import Source
+
+
+def live_input(
+    settings: Settings, *, pipe: bool = False, resume: Path | None = None
+) -> tuple[Source, Microphones | None]:
+    """The source, and with `join` the microphones that feed it."""
+    wired: Source | None = None
+    if pipe:
+        from streamer.sources.pipe import PipeSource
+
+        wired = PipeSource(settings, live=True)
+    elif settings.capture.device or settings.capture.channels or not settings.join:
+        from streamer.sources.device import DeviceSource
+
+        wired = DeviceSource(settings)
+    if wired and not settings.join:
+        return wired, None
+    microphones = Microphones(wired, resume)
+    return microphones.source, microphones

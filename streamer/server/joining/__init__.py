@@ -1,0 +1,1 @@
+"""Microphones that join over the network: their port, their keys and their routes."""
