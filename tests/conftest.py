@@ -34,4 +34,5 @@ def away_from_users_files(tmp_path, monkeypatch):
     """No test, and no command that it starts, touches the user's files or the network."""
     monkeypatch.setenv("SRR_CACHE", str(tmp_path / "srr-cache"))
     monkeypatch.setenv("SRR_MEETINGS", str(tmp_path / "srr-meetings"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("SRR_AMI_MIRROR", "no-mirror")

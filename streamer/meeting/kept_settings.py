@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from streamer.outputs.files import replacing
-from streamer.record.folder import ROOM
+from streamer.record.folder import MICROPHONES, ROOM
 from streamer.settings import Settings, load_settings
 
 _SECTIONS = ("capture", "page", "server")
@@ -33,7 +33,7 @@ def with_kept_settings(settings: Settings, folder: Path) -> Settings:
         server = replace(before.server, control_token=secrets.token_urlsafe(18))
         before = replace(before, server=server)
     kept = {name: _filled(getattr(settings, name), getattr(before, name)) for name in _SECTIONS}
-    return replace(settings, **kept)
+    return replace(settings, join=settings.join or (folder / MICROPHONES).exists(), **kept)
 
 
 def _filled(section: Struct, before: Struct) -> Struct:

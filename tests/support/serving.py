@@ -6,6 +6,7 @@ with serve("replay", path, "--speed", 20) as srr:
         client.until("roles", t=20)
 """
 
+import copy
 import json
 import re
 import resource
@@ -20,6 +21,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
 
+import httpx
 from websockets.client import ClientProtocol
 from websockets.sync.client import connect
 from websockets.uri import parse_uri
@@ -76,6 +78,7 @@ class Served:
 
     def __init__(self, process):
         self.process = process
+        self.tls = None
         self._lines = []
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
@@ -90,6 +93,13 @@ class Served:
         self.folder = Path(self.printed(r"Folder: (.+)")[1].strip())
         self.port = urlsplit(self.url).port
         self.token = token_of(self.url)
+
+    def at(self, link, tls=None):
+        """The same process, through the port and token of another of its links, on loopback."""
+        other = copy.copy(self)
+        other.url, other.port, other.token = link, urlsplit(link).port, token_of(link)
+        other.tls = tls
+        return other
 
     def printed(self, pattern):
         """Wait for it to print this, and return the match."""
@@ -115,6 +125,13 @@ class Served:
         )
         with direct.open(request, timeout=PATIENCE) as response:
             return response.read()
+
+    def call(self, method, path, body=None, **query):
+        """The response to a request, whatever its status. A body that is not bytes is JSON."""
+        content = body if isinstance(body, bytes | None) else json.dumps(body).encode()
+        address = self.address(path, **query)
+        options = {"verify": self.tls or False, "trust_env": False, "timeout": PATIENCE}
+        return httpx.request(method, address, content=content, **options)
 
     def health(self):
         return json.loads(self.get("/health"))

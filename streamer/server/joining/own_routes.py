@@ -9,7 +9,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from streamer.outputs.personal import render_personal
 from streamer.record.reading import read_record
 from streamer.server import query
 from streamer.server.access import Permission, requires
@@ -89,4 +88,6 @@ async def _own_report(request: Request) -> Response:
 
 
 def _render(folder: Path, id: str) -> str:
+    from streamer.outputs.personal import render_personal
+
     return "".join(render_personal([(read_record(folder), id)]))
