@@ -92,9 +92,9 @@ def live(
         )
     if pipe and device:
         raise SettingsError("Both a pipe and --device are given. Choose one of them.")
+    from streamer.hosting.live_input import live_input
     from streamer.hosting.session import Plan
     from streamer.hosting.single import serve_meeting
-    from streamer.hosting.live_input import live_input
     from streamer.meeting.resuming import as_before
 
     plan = Plan(out=out, resume=resume, linger=False)

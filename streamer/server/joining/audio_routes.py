@@ -48,8 +48,8 @@ async def _over_websocket(socket: WebSocket) -> None:
             await socket.accept()
             await socket.send_text(msgspec.json.encode(_welcome(microphone, stream)).decode())
             receiving = asyncio.create_task(receive_packets())
-            await asyncio.wait([receiving, stream.ended], return_when=asyncio.FIRST_COMPLETED)
-            receiving.cancel()
+            stream.ended.add_done_callback(lambda _: receiving.cancel())
+            await asyncio.wait([receiving])
             if stream.ended.done():
                 await socket.close(*stream.ended.result())
         finally:

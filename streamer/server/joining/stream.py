@@ -43,7 +43,9 @@ class Stream:
         samples = np.frombuffer(packet, "<i2", offset=_INDEX_BYTES)
         stop, elapsed = index + len(samples), time.monotonic() - self._began
         if stop / self._rate > elapsed * _FASTEST_CLOCK + limits.MAX_AHEAD:
-            reason = "The index is ahead of the clock. Send in real time, at the rate that you gave."
+            reason = (
+                "The index is ahead of the clock. Send in real time, at the rate that you gave."
+            )
             raise BadPacket(status.WS_1008_POLICY_VIOLATION, reason)
         first, self._next_index = max(index, self._next_index), max(stop, self._next_index)
         return first, samples[first - index :].astype(np.float32) / np.float32(32768)

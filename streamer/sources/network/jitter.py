@@ -59,6 +59,7 @@ class JitterBuffer:
         self._position = position
         self._audio = np.zeros(0, np.float32)  # from `_position` on
         self._heard_until = -np.inf  # our time at which its latest sample was recorded
+        self._next_index = self._resampled = 0
         self._begin(SAMPLE_RATE)
 
     def connect(self, now: float, rate: int) -> None:

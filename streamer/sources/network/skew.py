@@ -1,5 +1,7 @@
 """Finds how far each microphone is out of step with the others, from the sound that they share."""
 
+from collections import Counter
+
 import numpy as np
 
 from srr.alignment.lag import IN_STEP, measure_lag
@@ -15,7 +17,10 @@ _LEAST_SUPPORT = 0.7
 
 
 class SkewMeter:
-    """Compares each channel from `first` on with those before it, over the last 30 s."""
+    """Compares each channel from `first` on with an earlier one, over the last 30 s.
+
+    Where the two share no sound, as with a remote colleague, it tries another the next time.
+    """
 
     def __init__(self, first: int) -> None:
         self._first = max(first, 1)
@@ -23,6 +28,7 @@ class SkewMeter:
         self._waiting: list[Samples] = []
         self._frames = 0
         self._due: dict[int, int] = {}
+        self._failures: Counter[int] = Counter()
 
     def feed(self, block: Samples) -> dict[int, float]:
         """Take samples shaped (samples, channels); return the seconds to add to channels' times."""
@@ -44,8 +50,10 @@ class SkewMeter:
         if self._frames < self._due.get(channel, 0):
             return 0.0
         track = self._envelopes[:, channel]
-        lag = measure_lag(self._envelopes[:, :channel].max(axis=1), track, MAX_SKEW)
+        reference = self._envelopes[:, self._failures[channel] % channel]
+        lag = measure_lag(reference, track, MAX_SKEW)
         if not lag or lag.support < _LEAST_SUPPORT:
+            self._failures[channel] += 1
             return 0.0
         middle = len(track) / FRAME_RATE / 2
         skew = lag.clock.at(middle) - middle

@@ -45,7 +45,9 @@ def lateness(heard, sound, second):
     """The seconds by which the half second of sound from here was placed too late."""
     at = round(second * SAMPLE_RATE)
     around = np.nan_to_num(heard[at - SAMPLE_RATE // 2 : at + SAMPLE_RATE])
-    return correlate(around, sound[at : at + SAMPLE_RATE // 2]).argmax() / SAMPLE_RATE - 0.5
+    said = sound[at : at + SAMPLE_RATE // 2]
+    match = correlate(np.sign(around), np.sign(said))  # signs, so that no loud part outweighs
+    return match.argmax() / SAMPLE_RATE - 0.5
 
 
 def unheard(heard, start, end):
@@ -79,8 +81,8 @@ def test_latency_is_found_by_sound_beside_a_wired_channel():
     heard, _ = mixed(talk(), phones, wired=1)
     assert np.array_equal(heard[:, 0], talk()[: len(heard), 0])
     assert lateness(heard[:, 1], talk()[:, 1], 2) == pytest.approx(0.25, abs=0.01)
-    for channel in (1, 2, 3):
-        assert abs(lateness(heard[:, channel], talk()[:, channel], 28)) < 0.02
+    for channel in (1, 2, 3):  # within IN_STEP, and the time that sound takes to cross the room
+        assert abs(lateness(heard[:, channel], talk()[:, channel], 28)) < 0.025
 
 
 def test_microphones_that_share_no_sound_are_not_moved():
