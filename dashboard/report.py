@@ -1,52 +1,39 @@
-"""Reports: the page's own modules and a meeting's events, packed into one offline HTML file."""
+"""Packs one of the page's modules, its styles and its data into one offline HTML file."""
 
 import html
 import posixpath
 import re
 import zlib
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
 import msgspec
 
 from dashboard import files
-from srr.events import Event, Header, Participant, Roles, Track, Turn
 
-Recorded = tuple[Header, Sequence[Participant], Iterable[Event]]
+Kind = Literal["report", "comparison", "personal"]
+"""The module in static/report that draws the document."""
 
 _STYLES = ("tokens", "base", "marks", "panels", "timeline", "report")
 _IMPORT = re.compile(r'(?<= from ")\.[^"]+(?=";$)', re.MULTILINE)
 _POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
-    "img-src data:; connect-src data:; media-src 'self' file:"
+    "default-src 'none'; script-src 'unsafe-inline' 'self' data: file:; "
+    "style-src 'unsafe-inline'; img-src data:; connect-src 'self' data:; "
+    "media-src 'self' blob: file:"
 )
 _json = msgspec.json.Encoder().encode
 
 
-def render_report(
-    header: Header,
-    participants: Sequence[Participant],
-    events: Iterable[Event],
-    audio: Sequence[Track],
-) -> Iterator[str]:
-    """The pieces of one meeting's report. The paths of `audio` are URLs."""
-    return _document(header.title, "/report/report.js", [(header, participants, events)], audio)
-
-
-def render_comparison(meetings: Sequence[Recorded]) -> Iterator[str]:
-    """The pieces of a report on how a group changes over its meetings."""
-    return _document(f"{len(meetings)} meetings compared", "/report/comparison.js", meetings, [])
-
-
-def _document(
-    title: str, entry: str, meetings: Sequence[Recorded], audio: Sequence[Track]
-) -> Iterator[str]:
+def render(kind: Kind, title: str, meetings: Iterable[Iterable[object]]) -> Iterator[str]:
+    """The pieces of a document. Each meeting's objects are packed as they are read."""
+    entry = f"/report/{kind}.js"
     style = "\n".join(_text(f"/style/{name}.css") for name in _STYLES)
     yield f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{html.escape(title)} · srr</title>
 <link rel="icon" href="{_data_url("image/svg+xml", _text("/icon.svg"))}">
@@ -55,30 +42,17 @@ def _document(
 <body class="report">
 <noscript>This report is drawn by JavaScript. Open it in a web browser.</noscript>
 """
-    for header, participants, events in meetings:
-        # The header's own tracks are paths on this machine: only the URLs given are passed on.
-        opening = msgspec.structs.replace(header, participants=participants, audio=audio)
+    for objects in meetings:
         yield '<script type="application/gzip">'
-        yield from _packed(chain([opening], map(_drawn, events)))
+        yield from _packed(objects)
         yield "</script>\n"
     yield f'<script type="module">import "srr{entry}";</script>\n'
 
 
-def _drawn(event: Event) -> object:
-    """An event without the detail that a report does not draw."""
-    match event:
-        case Turn():
-            kept = ("t", "participant", "start", "end", "after", "monologue", "overlap")
-            return {"type": "turn"} | {name: getattr(event, name) for name in kept}
-        case Roles():
-            people = [
-                msgspec.structs.replace(
-                    person, p=person.p and {role: round(p, 3) for role, p in person.p.items()}
-                )
-                for person in event.people
-            ]
-            return msgspec.structs.replace(event, people=people)
-    return event
+def title_of(start: bytes) -> str | None:
+    """The title of a document that `render` wrote, from its first bytes. None for any other."""
+    found = re.search("^<title>(.*) · srr</title>$".encode(), start, re.MULTILINE)
+    return html.unescape(found[1].decode(errors="replace")) if found else None
 
 
 def _packed(records: Iterable[object]) -> Iterator[str]:

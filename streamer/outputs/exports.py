@@ -1,13 +1,13 @@
 """A meeting as an ELAN file or a Praat TextGrid."""
 
-import mimetypes
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from srr.errors import InputError
 from streamer.outputs.files import replacing
-from streamer.outputs.report import audio_url
+from streamer.outputs.media import link_media
+from streamer.outputs.shareable import began
 from streamer.outputs.tiers import Tier, tiers_of
 from streamer.record.reading import Record, read_record
 
@@ -24,7 +24,7 @@ def export(folder: Path, to: str) -> Path:
             f"The meeting in {folder} ended before it began: there is nothing to export."
         )
     suffix = ".eaf" if to == "eaf" else ".TextGrid"
-    content = _eaf(tiers, record, folder) if to == "eaf" else _textgrid(tiers, length)
+    content = _eaf(tiers, record) if to == "eaf" else _textgrid(tiers, length)
     paths = (folder / f"meeting{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     path = next(p for p in paths if not p.exists() or p.read_bytes() == content.encode())
     with replacing(path) as file:
@@ -32,22 +32,20 @@ def export(folder: Path, to: str) -> Path:
     return path
 
 
-def _eaf(tiers: list[Tier], record: Record, folder: Path) -> str:
+def _eaf(tiers: list[Tier], record: Record) -> str:
     from pympi import Elan
 
     eaf = Elan.Eaf(author="srr")
-    eaf.adocument["DATE"] = record.header.started.isoformat(timespec="seconds")
+    eaf.adocument["DATE"] = began(record).isoformat(timespec="seconds")
     eaf.remove_tier("default")
-    for track in record.header.audio:
-        # ELAN can start a file early, but not late.
-        if track.start <= 0:
-            path = (folder / track.path).resolve()
-            eaf.add_linked_file(
-                path.as_uri(),
-                relpath=f"./{audio_url(track, folder)}",
-                mimetype=mimetypes.guess_type(path)[0] or "audio/*",
-                time_origin=round(-track.start * 1000) or None,
-            )
+    for media in link_media(record):
+        # ELAN takes these for paths, and does not decode percent signs.
+        eaf.add_linked_file(
+            f"file:///{media.path.name}",
+            relpath=f"./{media.path}",
+            mimetype=media.type,
+            time_origin=round(media.skip * 1000) or None,
+        )
     for tier in tiers:
         eaf.add_tier(tier.name, part=tier.person)
         for start, end, text in tier.intervals:

@@ -1,36 +1,58 @@
 """report.html for one meeting, and the comparison of several."""
 
-import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from urllib.parse import quote
 
-from dashboard.report import render_comparison, render_report
-from srr.events import Track
+from dashboard.report import render, title_of
+from srr.errors import InputError
 from streamer.outputs.files import replacing
-from streamer.record.folder import REPORT
+from streamer.outputs.playback import has_audio, local_script
+from streamer.outputs.shareable import shareable
+from streamer.record.folder import AUDIO_LINKS, REPORT
 from streamer.record.reading import Record
 
+_HEAD_BYTES = 2048
 
-def write_report(record: Record, folder: Path) -> None:
-    audio = [Track(audio_url(track, folder), track.start) for track in record.header.audio]
+
+def write_report(record: Record, *, missing: int) -> None:
+    """Write the report and, beside it, its links to the audio. `missing` counts lost events."""
+    folder, audible = record.path.parent, has_audio(record)
+    packed = shareable(record, audible=audible, missing=missing)
     with replacing(folder / REPORT) as file:
-        file.writelines(render_report(record.header, record.participants, record.events(), audio))
+        file.writelines(render("report", record.header.title, [packed]))
+    if audible:
+        with replacing(folder / AUDIO_LINKS) as file:
+            file.write(local_script(record))
 
 
-def write_comparison(records: Sequence[Record], path: Path) -> None:
-    meetings = [(record.header, record.participants, record.events()) for record in records]
+def render_comparison(records: Sequence[Record]) -> Iterator[str]:
+    """The pieces of a report on how a group changes over its meetings."""
+    return render("comparison", f"{len(records)} meetings compared", map(shareable, records))
+
+
+def write_document(pieces: Iterable[str], path: Path) -> None:
+    """Write a document to a path that the user chose. Only an earlier one like it is replaced."""
+    rest = iter(pieces)
+    head = next(rest)
+    if path.exists() and _kind(srr_title(path)) != _kind(title_of(head.encode())):
+        raise InputError(
+            f"{path} exists, and is not an earlier version of this report. Give --out another name."
+        )
+    path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file:
-        file.writelines(render_comparison(meetings))
+        file.write(head)
+        file.writelines(rest)
 
 
-def audio_url(track: Track, folder: Path) -> str:
-    """Where a file in the meeting's folder finds the track.
+def srr_title(path: Path) -> str | None:
+    """The title of a file, if it is a document that srr wrote."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return title_of(file.read(_HEAD_BYTES))
 
-    The way there is relative, so a shared report does not spell out its owner's home folder.
-    """
-    path = (folder / track.path).resolve()
-    try:
-        return quote(os.path.relpath(path, folder.resolve()).replace(os.sep, "/"))
-    except ValueError:  # on another Windows drive
-        return path.as_uri()
+
+def _kind(title: str | None) -> str | None:
+    """A title, less the number of meetings."""
+    return title and re.sub(r"^\d+ (?=meetings compared$)", "", title)

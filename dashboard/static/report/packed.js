@@ -3,7 +3,7 @@
 import { parseLines } from "../meeting/lines.js";
 import { Meeting } from "../meeting/meeting.js";
 
-/** @import { Header } from "../meeting/events.js" */
+/** @import { Opening, Turn } from "../meeting/events.js" */
 
 export function packedMeetings() {
   return Promise.all([...document.querySelectorAll('script[type="application/gzip"]')].map(unpack));
@@ -14,11 +14,13 @@ async function unpack(script) {
   const packed = await fetch(`data:application/gzip;base64,${script.textContent}`);
   const lines = new Response(packed.body?.pipeThrough(new DecompressionStream("gzip")));
   const [first, ...events] = parseLines(await lines.text());
-  /** @type {Header} */
+  /** @type {Opening & {audible?: boolean, missing?: number}} */
   const header = first;
   const meeting = new Meeting(header);
   for (const event of events) meeting.add(event);
   const cutShort = !meeting.ended;
   meeting.ended = true;
-  return { meeting, audio: header.audio, cutShort };
+  /** @type {Turn[]} */
+  const turns = events.filter(({ type }) => type === "turn");
+  return { meeting, header, turns, cutShort };
 }

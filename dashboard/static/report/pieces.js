@@ -29,6 +29,23 @@ export function masthead(kind, title, ...byline) {
 }
 
 /**
+ * Whether a meeting was heard live, read from files, or simulated.
+ * @param {Meeting} meeting
+ */
+export function originChip({ mode }) {
+  const words = { live: "Live", replay: "Recorded", simulated: "Simulated" };
+  return html("span", { class: "chip", "data-mode": mode }, words[mode]);
+}
+
+/**
+ * A text, with what stands in backquotes set as code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  return text.split("`").map((part, i) => (i % 2 ? html("code", {}, part) : part));
+}
+
+/**
  * How many people there were: "4", or "3 of 4" where one was never heard.
  * @param {Meeting} meeting
  */

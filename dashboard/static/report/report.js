@@ -1,6 +1,6 @@
 /** One meeting's report. */
 
-import { best, sum } from "../meeting/lists.js";
+import { best } from "../meeting/lists.js";
 import { absentSeconds, countedPeople } from "../meeting/presence.js";
 import { LOOK, ROLES } from "../meeting/roles.js";
 import { roleSeconds, shareOfTalk, talkSoFar } from "../meeting/totals.js";
@@ -8,7 +8,7 @@ import { balance } from "../parts/balance.js";
 import { html } from "../parts/dom.js";
 import { about, caveats, roleGuide } from "../parts/guide.js";
 import { followMap } from "../parts/map.js";
-import { absenceNote, modeChip, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
+import { absenceNote, nameOf, panel, roleName, shareBar, table } from "../parts/marks.js";
 import {
   clock,
   counted,
@@ -20,19 +20,25 @@ import {
   unbroken,
 } from "../parts/words.js";
 import { timeline } from "../timeline/timeline.js";
+import { Listening } from "./listening.js";
 import { momentList } from "./moments.js";
 import { packedMeetings } from "./packed.js";
-import { headcount, masthead, roleBar } from "./pieces.js";
+import { headcount, masthead, originChip, roleBar } from "./pieces.js";
+import { keyMoments } from "./standouts.js";
 
 /** @import { Person } from "../meeting/person.js" */
 
-const [{ meeting, audio, cutShort }] = await packedMeetings();
+const [{ meeting, header, turns, cutShort }] = await packedMeetings();
 const { people, now, whole } = meeting;
 const heard = countedPeople(meeting);
 const roles = meeting.model !== null;
 const absences = people.some((person) => absentSeconds(person, whole) >= 1);
 const lanes = timeline(goTo);
 const charts = [balance(), followMap()];
+const listening = new Listening(goTo, (t) => {
+  goTo(t);
+  lanes.element.scrollIntoView({ block: "nearest" });
+});
 
 /** @param {number | null} t */
 function sceneAt(t) {
@@ -45,17 +51,18 @@ function goTo(t) {
 }
 
 function summary() {
-  const turns = sum(people, (person) => person.turns.length);
   const figures = [
     duration(now),
     `${headcount(meeting)} people${heard.length < people.length ? " heard" : ""}`,
-    counted(turns, "turn"),
+    counted(turns.length, "turn"),
     `${counted(meeting.handovers.length, "change")} of speaker`,
   ].map((figure) => html("li", {}, figure));
   const notes = [
     ...caveats(meeting),
     cutShort &&
       `The record breaks off at ${clock(now)}: the meeting was not ended, or is still going on.`,
+    Boolean(header.missing) &&
+      `The record lacks ${header.missing} of its lines, so some figures are too low.`,
     absences &&
       "Some of the meeting was not heard, or someone was left out. That time is hatched, and counts as neither talk nor silence.",
   ];
@@ -137,13 +144,13 @@ function talk() {
 }
 
 document.body.append(
-  masthead("Meeting report", meeting.title, modeChip(meeting), dated(meeting)),
+  masthead("Meeting report", meeting.title, originChip(meeting), dated(meeting)),
   html(
     "main",
     {},
     summary(),
     lanes.element,
-    momentList(meeting, audio, goTo, lanes.element),
+    momentList(meeting, keyMoments(meeting, turns), listening),
     roles && timeInRoles(),
     talk(),
     ...charts.map((chart) => chart.element),
@@ -152,3 +159,4 @@ document.body.append(
   ),
 );
 for (const chart of [lanes, ...charts]) chart.update(sceneAt(null));
+listening.find(header.meeting, Boolean(header.audible));

@@ -3,20 +3,20 @@
  * Neutral role are the ones worth revisiting.
  */
 
-import { sum } from "./lists.js";
-import { confidence } from "./roles.js";
-import { lengthOf, without } from "./stretches.js";
-import { roleSeconds } from "./totals.js";
+import { sum } from "../meeting/lists.js";
+import { confidence } from "../meeting/roles.js";
+import { lengthOf, without } from "../meeting/stretches.js";
+import { roleSeconds } from "../meeting/totals.js";
 
-/** @import { Role } from "./events.js" */
-/** @import { Meeting } from "./meeting.js" */
-/** @import { Estimate, Person } from "./person.js" */
-/** @import { Stretch } from "./stretches.js" */
+/** @import { Role, Turn } from "../meeting/events.js" */
+/** @import { Meeting } from "../meeting/meeting.js" */
+/** @import { Estimate, Person } from "../meeting/person.js" */
+/** @import { Stretch } from "../meeting/stretches.js" */
 
 /**
  * @typedef {object} Standout
  * @property {Person} person
- * @property {Role | null} role Null for a long turn, in a meeting without roles.
+ * @property {Role | null} role Null for a monologue, in a meeting without roles.
  * @property {number} neutralFor Their seconds as Neutral in the time leading up to it.
  * @property {number} weight
  *
@@ -25,17 +25,20 @@ import { roleSeconds } from "./totals.js";
 
 export const LEAD_UP = 300;
 const MOST = 8;
-const LONG_TURN = 10;
+const MONOLOGUE = 10; // seconds on the floor
 const SLIVER = 5; // seconds: less of a spell than this, beside time not heard, is no moment
 const SUPPORTING = 0.1; // what a second as Supporter weighs beside one as Protagonist or Gatekeeper
 
 /**
  * The weightiest moments, spread over the meeting, in order of time.
  * @param {Meeting} meeting
+ * @param {Turn[]} turns As they were recorded.
  */
-export function keyMoments(meeting) {
+export function keyMoments(meeting, turns) {
   const apart = meeting.now / (MOST * 3);
-  const candidates = meeting.people.flatMap(meeting.model ? outOfNeutral : longTurns);
+  const candidates = meeting.people.flatMap((person) =>
+    meeting.model ? outOfNeutral(person) : monologues(person, turns),
+  );
   /** @type {Moment[]} */
   const chosen = [];
   for (const moment of candidates.sort((a, b) => b.weight - a.weight)) {
@@ -86,17 +89,19 @@ function momentOf(person, spell) {
 }
 
 /**
+ * Someone's runs on the floor. Each turn of a run says how long the run has lasted by its end.
  * @param {Person} person
+ * @param {Turn[]} turns
  * @returns {Moment[]}
  */
-function longTurns(person) {
-  return person.turns
-    .filter((turn) => lengthOf(turn) >= LONG_TURN)
-    .map((turn) => ({
-      ...turn,
-      person,
-      role: null,
-      neutralFor: 0,
-      weight: lengthOf(turn),
-    }));
+export function monologues(person, turns) {
+  /** @type {Moment[]} */
+  const runs = [];
+  for (const { participant, end, monologue } of turns) {
+    if (participant !== person.id || monologue < MONOLOGUE) continue;
+    const start = Math.round((end - monologue) * 100) / 100;
+    if (start < (runs.at(-1)?.end ?? 0)) runs.pop();
+    runs.push({ person, role: null, neutralFor: 0, start, end, weight: monologue });
+  }
+  return runs;
 }
