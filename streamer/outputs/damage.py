@@ -27,6 +27,7 @@ class Extent:
 
     until: float
     ended: bool
+    last_seq: int
     missing: int
     """Events that the gaps in `seq` show to be gone."""
     counts: Counter[str]
@@ -54,7 +55,7 @@ def extent_of(record: Record) -> Extent:
             until, last = max(until, line.t), line.type
             if line.seq is not None:
                 missing, seq = missing + max(line.seq - seq - 1, 0), max(seq, line.seq)
-    return Extent(until, last == "end", missing, counts)
+    return Extent(until, last == "end", seq, missing, counts)
 
 
 def protect_tables(record: Record, extent: Extent) -> None:

@@ -12,20 +12,21 @@ from streamer.outputs.tiers import Tier, tiers_of
 from streamer.record.reading import Record, read_record
 
 
-def export(folder: Path, to: str) -> Path:
+def export(folder: Path, to: str, *, blank: bool = False) -> Path:
     """Write "eaf" or "textgrid" into the meeting's folder, and return the file.
 
-    People annotate in these files, so one that differs from the new export is kept beside it.
+    A `blank` one has no estimates. People annotate in these files, so one that differs from the new export stays.
     """
     record = read_record(folder)
-    tiers, length = tiers_of(record)
+    tiers, length = tiers_of(record, blank=blank)
     if not length:
         raise InputError(
             f"The meeting in {folder} ended before it began: there is nothing to export."
         )
     suffix = ".eaf" if to == "eaf" else ".TextGrid"
     content = _eaf(tiers, record) if to == "eaf" else _textgrid(tiers, length)
-    paths = (folder / f"meeting{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+    stem = "labels" if blank else "meeting"
+    paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     path = next(p for p in paths if not p.exists() or p.read_bytes() == content.encode())
     with replacing(path) as file:
         file.write(content)
@@ -47,7 +48,7 @@ def _eaf(tiers: list[Tier], record: Record) -> str:
             time_origin=round(media.skip * 1000) or None,
         )
     for tier in tiers:
-        eaf.add_tier(tier.name, part=tier.person)
+        eaf.add_tier(tier.name, part=tier.person or None)
         for start, end, text in tier.intervals:
             eaf.add_annotation(tier.name, round(start * 1000), round(end * 1000), text)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{Elan.to_string(eaf)}'

@@ -7,6 +7,7 @@ from pathlib import Path
 from dashboard.report import render, title_of
 from srr.errors import InputError
 from streamer.outputs.files import replacing
+from streamer.outputs.people import match_keys
 from streamer.outputs.playback import has_audio, local_script
 from streamer.outputs.shareable import shareable
 from streamer.record.folder import AUDIO_LINKS, REPORT
@@ -28,7 +29,8 @@ def write_report(record: Record, *, missing: int) -> None:
 
 def render_comparison(records: Sequence[Record]) -> Iterator[str]:
     """The pieces of a report on how a group changes over its meetings."""
-    return render("comparison", f"{len(records)} meetings compared", map(shareable, records))
+    packed = (shareable(record, keys=match_keys(record)) for record in records)
+    return render("comparison", f"{len(records)} meetings compared", packed)
 
 
 def write_document(pieces: Iterable[str], path: Path) -> None:

@@ -8,17 +8,17 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
-from srr.events import Event, Notice, Roles, Turn
+from srr.events import Event, Notice, Prompt, Roles, Turn
 from streamer.record.reading import Record
 
-_TURN_FIELDS = ("t", "participant", "start", "end", "after", "monologue", "overlap")
+_TURN_FIELDS = ("t", "participant", "start", "end", "floor_from", "after", "monologue", "overlap")
 
 
 def shareable(record: Record, **facts: object) -> Iterator[object]:
     """The opening, with any further `facts`, and then the events."""
     yield opening(record) | {"participants": record.participants} | facts
     names = {person.id: person.name for person in record.participants}
-    yield from filter(None, (_drawn(event, names) for event in record.events()))
+    yield from filter(None, (drawn(event, names) for event in record.events()))
 
 
 def opening(record: Record) -> dict[str, object]:
@@ -44,7 +44,8 @@ def began(record: Record) -> datetime:
     return record.header.started
 
 
-def _drawn(event: Event, names: dict[str, str]) -> object:
+def drawn(event: Event, names: dict[str, str]) -> object:
+    """What a report needs of an event, if anything. `names` are the last that each id had."""
     match event:
         case Turn():
             return {"type": "turn"} | {name: getattr(event, name) for name in _TURN_FIELDS}
@@ -54,7 +55,7 @@ def _drawn(event: Event, names: dict[str, str]) -> object:
                 for person in event.people
             ]
             return replace(event, people=people)
-        case Notice(code="renamed" | "merged"):
+        case Prompt() | Notice(code="renamed" | "merged"):
             return None
         case Notice(code="joined", participants=[who]):
             return replace(event, message="", value=names[who])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from math import ceil
 from pathlib import Path
 
 import msgspec
@@ -17,9 +18,10 @@ from streamer.record.folder import MIX
 from streamer.record.origin import origin_of
 from streamer.record.reading import Record, read_record
 from streamer.settings import Settings
+from streamer.sources.mix import mix
 from streamer.sources.source import Source
 
-MAX_CLIP = 120.0
+MAX_CLIP = 120
 """Seconds."""
 
 
@@ -45,7 +47,7 @@ def clip(folder: Path, start: float, end: float) -> bytes:
     else:
         record = read_record(folder)
         with closing(_reopen(record)) as source:
-            data = b"".join(map(pcm, _mix(record, source, start, end)))
+            data = pcm(mix(source, start, end - start, _silenced(record)))
     return wav_header(len(data) // 2, 1) + data
 
 
@@ -55,20 +57,20 @@ def keep_mix(record: Record) -> None:
     if path.exists():
         return
     end = max((event.t for event in record.events()), default=0)
+    silenced = _silenced(record)
     with (
         closing(_reopen(record)) as source,
         drafted(path) as draft,
         closing(GrowingWav(draft, 1)) as wav,
     ):
-        for block in _mix(record, source, 0, end):
-            wav.write(wav.length, block)
+        for start in range(0, ceil(end), MAX_CLIP):
+            wav.write(start * SAMPLE_RATE, mix(source, start, min(end - start, MAX_CLIP), silenced))
 
 
-def _mix(record: Record, source: Source, start: float, end: float) -> Iterator[Samples]:
-    if left_out(record):
-        raise InputError("Someone was left out, so the recording is not played.")
-    for first in np.arange(start, end, 60):
-        yield source.mix(first, min(end - first, 60))
+def _silenced(record: Record) -> list[int]:
+    """The source's speakers who were left out."""
+    ids, roster = left_out(record), record.roster
+    return [i for i, id in enumerate(roster.speakers) if roster.merged.get(id, id) in ids]
 
 
 def _paths_today(record: Record) -> list[str] | None:
