@@ -1,39 +1,37 @@
-/** How a group changes over its meetings. People are matched by name. */
+/** How a group changes over its meetings. streamer/outputs/people.py says who is who in each. */
 
 import { sum } from "../meeting/lists.js";
 import { folded } from "../meeting/names.js";
 import { heardSeconds, presence } from "../meeting/presence.js";
-import { ROLES } from "../meeting/roles.js";
 import { lengthOf } from "../meeting/stretches.js";
 import { roleSeconds, shareOfTalk } from "../meeting/totals.js";
-import { html, svg } from "../parts/dom.js";
+import { html } from "../parts/dom.js";
 import { about, roleGuide } from "../parts/guide.js";
-import { modeChip, nameOf, panel, roleName, shareBar, swatch, table } from "../parts/marks.js";
-import { counted, dated, duration, percent } from "../parts/words.js";
+import { nameOf, panel, shareBar, table } from "../parts/marks.js";
+import { counted, duration, percent } from "../parts/words.js";
 import { packedMeetings } from "./packed.js";
-import { headcount, masthead, roleBar } from "./pieces.js";
+import { headcount, masthead, meetingTitle, numbered, roleBar, roleLegend, withCode } from "./pieces.js";
+import { trend } from "./trend.js";
 
-/** @import { Meeting } from "../meeting/meeting.js" */
 /** @import { Person } from "../meeting/person.js" */
 
 /** @typedef {{name: string, seats: (Person | undefined)[]}} Member Their seat in each meeting. */
 
-const meetings = (await packedMeetings()).map(({ meeting }) => meeting);
+const packed = await packedMeetings();
+const meetings = packed.map(({ meeting }) => meeting);
 const roles = meetings.some((meeting) => meeting.model);
-const everyone = meetings.flatMap((meeting) => meeting.people);
+const everyone = meetings.flatMap((meeting) => meeting.members);
 const absences = everyone.some((person) => person.absences.length);
 
-/** Which of two namesakes is the one of another meeting is unknown, so their ids must match too. */
-function matchByName() {
-  /** @type {Map<string, Member>} */
+function matchPeople() {
+  /** @type {Map<string | undefined, Member>} */
   const members = new Map();
-  meetings.forEach((meeting, i) => {
-    for (const person of meeting.people) {
-      const key = [folded(person.givenName), hasNamesake(person) && person.id].join("\n");
-      const member = members.get(key) ?? {
-        name: person.name,
-        seats: meetings.map(() => undefined),
-      };
+  packed.forEach(({ meeting, header }, i) => {
+    for (const person of meeting.members) {
+      const key = header.keys?.[person.id];
+      // A corpus's letters change hands between meetings, so they make no name.
+      const name = (person.givenName === person.id && person.identity) || person.name;
+      const member = members.get(key) ?? { name, seats: meetings.map(() => undefined) };
       member.seats[i] = person;
       members.set(key, member);
     }
@@ -60,11 +58,6 @@ function sharesOf({ seats }) {
   });
 }
 
-/** @param {number} i */
-function numbered(i) {
-  return html("span", { class: "number" }, String(i + 1));
-}
-
 function group() {
   const columns = [
     "Meeting",
@@ -75,59 +68,20 @@ function group() {
     "Overlaps a minute",
   ];
   const rows = meetings.map((meeting, i) => {
-    const { people, now, title, handovers } = meeting;
+    const { members: people, now, handovers } = meeting;
     const minutes = heardSeconds(meeting) / 60;
     const rate = (/** @type {number} */ count) => (minutes ? (count / minutes).toFixed(1) : "–");
-    const label = html(
-      "div",
-      {},
-      html("p", {}, nameOf({ name: title }), meeting.mode === "simulated" && modeChip(meeting)),
-      html("p", { class: "note" }, dated(meeting)),
-    );
     return [
-      html("div", { class: "meeting-title" }, numbered(i), label),
+ meetingTitle(meeting, numbered(i)),
       duration(now),
       headcount(meeting),
-      shareBar(Math.max(...people.map((person) => shareOfTalk(meeting, person)))),
+      shareBar(Math.max(0, ...people.map((person) => shareOfTalk(meeting, person)))),
       rate(handovers.length),
       rate(sum(people, (person) => person.overlaps)),
     ];
   });
   const note = absences && "Rates count only the time in which anyone was heard.";
   return panel("group", "The group", note, table("The meetings", columns, rows));
-}
-
-/**
- * A line through someone's shares, on a scale that everyone has in common.
- * @param {(number | null)[]} shares
- * @param {number} top
- */
-function trend(shares, top) {
-  const x = (/** @type {number} */ i) => `${((i + 0.5) / shares.length) * 100}%`;
-  const y = (/** @type {number} */ share) => `${80 - (share / top) * 60}%`;
-  const roomy = shares.length <= 10;
-  const marks = shares.flatMap((share, i) => {
-    const before = shares[i - 1] ?? null;
-    const number =
-      (roomy || i % 5 === 4) && svg("text", { class: "tick", x: x(i), y: "98%" }, String(i + 1));
-    if (share === null) return [number];
-    return [
-      number,
-      before !== null && svg("line", { x1: x(i - 1), y1: y(before), x2: x(i), y2: y(share) }),
-      svg("circle", { cx: x(i), cy: y(share), r: 3.5 }),
-      roomy && svg("text", { x: x(i), y: y(share), dy: -10 }, percent(share)),
-    ];
-  });
-  const words = shares.map(
-    (share, i) => `${share === null ? "none" : percent(share)} in meeting ${i + 1}`,
-  );
-  const floor = svg("line", { class: "floor", x1: 0, x2: "100%", y1: y(0), y2: y(0) });
-  return svg(
-    "svg",
-    { class: "trend", role: "img", "aria-label": `Share of talk: ${words.join(", ")}` },
-    floor,
-    ...marks,
-  );
 }
 
 /**
@@ -169,25 +123,22 @@ function history(member, top) {
   );
 }
 
-const members = matchByName();
+const members = matchPeople();
 const top = Math.max(0.01, ...members.flatMap(sharesOf).map(Number));
 const strangers = members.every(({ seats }) => seats.filter(Boolean).length === 1);
+const byCorpus = everyone.some(({ identity }) => identity);
 const matching = strangers
-  ? "No name is in two of these meetings. To follow people, give them the same names in each, with --names."
-  : "People are matched by name: check that a name means the same person in every meeting.";
+  ? "No name is in two of these meetings. To follow people, give them the same names in each, with `srr rename`."
+  : byCorpus
+    ? "People in AMI meetings are matched by who the corpus says they are, and any others by name."
+    : "People are matched by name: check that a name means the same person in every meeting.";
 const namesakes =
   everyone.some(hasNamesake) && " Namesakes in one meeting are matched by their ids too.";
 const partly =
   "A share is of the talk while that person was heard. There is none for a meeting that they mostly missed.";
-const legend = html(
-  "ul",
-  { class: "legend" },
-  ...ROLES.map((role) => html("li", {}, roleName(role))),
-  absences && html("li", {}, swatch("hatched", "Not heard, or left out")),
-);
 
 document.body.append(
-  masthead("Comparison", `${counted(meetings.length, "meeting")} compared`, matching, namesakes),
+  masthead("Comparison", `${counted(meetings.length, "meeting")} compared`, html("span", {}, ...withCode(matching), namesakes)),
   html(
     "main",
     {},
@@ -199,7 +150,7 @@ document.body.append(
         "div",
         { class: "panel-head" },
         html("h2", {}, "Each person, meeting by meeting"),
-        roles && legend,
+        roles && roleLegend(meetings),
         absences && html("p", { class: "note" }, partly),
       ),
       html("ul", {}, ...members.map((member) => history(member, top))),

@@ -15,8 +15,9 @@ import { LEAD_UP } from "./standouts.js";
  * @param {Meeting} meeting
  * @param {Moment[]} moments
  * @param {Listening} listening
+ * @param {boolean} explains Whether this is where the report says why nothing plays.
  */
-export function momentList(meeting, moments, listening) {
+export function momentList(meeting, moments, listening, explains) {
   const items = moments.map((moment) =>
     html("li", {}, listening.button(moment), inWords(meeting, moment)),
   );
@@ -24,7 +25,7 @@ export function momentList(meeting, moments, listening) {
   const list = items.length
     ? html("ol", {}, ...items)
     : empty("Nothing stands out in this meeting.");
-  return panel("moments", "Key moments", note, items.length > 0 && listening.element, list);
+  return panel("moments", "Key moments", note, explains && items.length > 0 && listening.element, list);
 }
 
 /**

@@ -5,10 +5,11 @@ import { ABSENCE_WORDS } from "../meeting/person.js";
 import { countedPeople } from "../meeting/presence.js";
 import { LOOK, ROLES } from "../meeting/roles.js";
 import { html } from "../parts/dom.js";
-import { glyph, icon, logo } from "../parts/marks.js";
+import { glyph, icon, logo, nameOf, roleName, swatch } from "../parts/marks.js";
 import { percent } from "../parts/words.js";
 
 /** @import { Meeting } from "../meeting/meeting.js" */
+/** @import { Absence } from "../meeting/person.js" */
 /** @import { RoleSeconds } from "../meeting/totals.js" */
 /** @import { Child } from "../parts/dom.js" */
 
@@ -38,6 +39,46 @@ export function originChip({ mode }) {
 }
 
 /**
+ * When a meeting was held or, if that is unknown, analysed.
+ * @param {Meeting & {dated?: boolean}} meeting
+ */
+export function dateOf({ started, mode, dated }) {
+  const date = started.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
+  return mode === "live" || dated ? date : `Analysed ${date}`;
+}
+
+/**
+ * A meeting's title and date, as one of a list.
+ * @param {Meeting} meeting
+ * @param {Child} number
+ */
+export function meetingTitle(meeting, number) {
+  const simulated = meeting.mode === "simulated" && originChip(meeting);
+  const title = html("p", {}, nameOf({ name: meeting.title }), simulated);
+  const date = html("p", { class: "note" }, dateOf(meeting));
+  return html("div", { class: "meeting-title" }, number, html("div", {}, title, date));
+}
+
+/** @param {number} i The meeting's place in a list, from 0. */
+export function numbered(i) {
+  return html("span", { class: "number" }, String(i + 1));
+}
+
+/**
+ * The key to the role bars of these meetings.
+ * @param {Meeting[]} meetings
+ */
+export function roleLegend(meetings) {
+  const gaps = meetings.some(({ members }) => members.some(({ absences }) => absences.length));
+  return html(
+    "ul",
+    { class: "legend" },
+    ...ROLES.map((role) => html("li", {}, roleName(role))),
+    gaps && html("li", {}, swatch("hatched", "Not heard, not here, or left out")),
+  );
+}
+
+/**
  * A text, with what stands in backquotes set as code.
  * @param {string} text
  */
@@ -50,19 +91,19 @@ export function withCode(text) {
  * @param {Meeting} meeting
  */
 export function headcount(meeting) {
-  const [heard, all] = [countedPeople(meeting).length, meeting.people.length];
+  const [heard, all] = [countedPeople(meeting).length, meeting.members.length];
   return heard < all ? `${heard} of ${all}` : String(all);
 }
 
 /**
  * Someone's time, divided among the roles.
- * @param {RoleSeconds} seconds
+ * @param {Partial<RoleSeconds>} seconds
  */
 export function roleBar(seconds) {
+  const absences = /** @type {Absence[]} */ (Object.keys(ABSENCE_WORDS));
   const parts = [
-    ...ROLES.map((role) => ({ role, word: LOOK[role].word, time: seconds[role] })),
-    { role: null, word: ABSENCE_WORDS.unheard, time: seconds.unheard },
-    { role: null, word: ABSENCE_WORDS.excluded, time: seconds.excluded },
+    ...ROLES.map((role) => ({ role, word: LOOK[role].word, time: seconds[role] ?? 0 })),
+    ...absences.map((why) => ({ role: null, word: ABSENCE_WORDS[why], time: seconds[why] ?? 0 })),
   ].filter(({ time }) => time >= 0.5);
   const total = sum(parts, ({ time }) => time);
   const titles = parts.map(({ word, time }) => `${word} ${percent(time / total)}`);

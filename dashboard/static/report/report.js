@@ -1,6 +1,6 @@
 /** One meeting's report. */
 
-import { best } from "../meeting/lists.js";
+import { best, sum } from "../meeting/lists.js";
 import { absentSeconds, countedPeople } from "../meeting/presence.js";
 import { LOOK, ROLES } from "../meeting/roles.js";
 import { roleSeconds, shareOfTalk, talkSoFar } from "../meeting/totals.js";
@@ -12,7 +12,7 @@ import { absenceNote, nameOf, panel, roleName, shareBar, table } from "../parts/
 import {
   clock,
   counted,
-  dated,
+  isolated,
   duration,
   listed,
   namesOf,
@@ -23,16 +23,18 @@ import { timeline } from "../timeline/timeline.js";
 import { Listening } from "./listening.js";
 import { momentList } from "./moments.js";
 import { packedMeetings } from "./packed.js";
-import { headcount, masthead, originChip, roleBar } from "./pieces.js";
+import { dateOf, headcount, masthead, originChip, roleBar } from "./pieces.js";
+import { voices } from "./voices.js";
 import { keyMoments } from "./standouts.js";
 
 /** @import { Person } from "../meeting/person.js" */
 
-const [{ meeting, header, turns, cutShort }] = await packedMeetings();
-const { people, now, whole } = meeting;
+const [{ meeting, header, cutShort }] = await packedMeetings();
+const { people, members, now, whole } = meeting;
 const heard = countedPeople(meeting);
 const roles = meeting.model !== null;
-const absences = people.some((person) => absentSeconds(person, whole) >= 1);
+const oneMicrophone = members.some((person) => person.shared);
+const absences = members.some((person) => absentSeconds(person, whole) >= 1);
 const lanes = timeline(goTo);
 const charts = [balance(), followMap()];
 const listening = new Listening(goTo, (t) => {
@@ -42,7 +44,7 @@ const listening = new Listening(goTo, (t) => {
 
 /** @param {number | null} t */
 function sceneAt(t) {
-  return { meeting, t: t ?? now, following: t === null, roles, levels: new Map() };
+  return { meeting, t: t ?? now, following: t === null, roles };
 }
 
 /** @param {number | null} t */
@@ -53,8 +55,8 @@ function goTo(t) {
 function summary() {
   const figures = [
     duration(now),
-    `${headcount(meeting)} people${heard.length < people.length ? " heard" : ""}`,
-    counted(turns.length, "turn"),
+    `${headcount(meeting)} people${heard.length < members.length ? " heard" : ""}`,
+    counted(sum(people, (person) => person.turns.length), "turn"),
     `${counted(meeting.handovers.length, "change")} of speaker`,
   ].map((figure) => html("li", {}, figure));
   const notes = [
@@ -63,8 +65,11 @@ function summary() {
       `The record breaks off at ${clock(now)}: the meeting was not ended, or is still going on.`,
     Boolean(header.missing) &&
       `The record lacks ${header.missing} of its lines, so some figures are too low.`,
+    ...members.map(noiseNote),
+    people.length > members.length &&
+      "Other voices is speech that came from nobody's own microphone, such as a loudspeaker's. It counts in the shares of talk, and has no role.",
     absences &&
-      "Some of the meeting was not heard, or someone was left out. That time is hatched, and counts as neither talk nor silence.",
+      "Someone was not heard, not here or left out for some of the meeting. That time is hatched, and counts as neither talk nor silence.",
   ];
   return html(
     "section",
@@ -75,10 +80,16 @@ function summary() {
   );
 }
 
+/** @param {Person} person */
+function noiseNote(person) {
+  const { noisy } = roleSeconds(person, whole);
+  return noisy >= 1 && `The microphone of ${isolated(person.name)} was too noisy to judge for ${duration(noisy)}.`;
+}
+
 function lede() {
   const share = (/** @type {Person} */ person) => percent(shareOfTalk(meeting, person));
-  const most = best(people, (person) => person.spokenBy(now));
-  if (!most.turns.length) return "Nobody was heard to speak.";
+  if (!heard.some((person) => person.turns.length)) return "Nobody was heard to speak.";
+  const most = best(heard, (person) => person.spokenBy(now));
   const level = heard.filter((person) => share(person) === share(most));
   const sentences = [
     level.length > 1 && level.length === heard.length
@@ -87,8 +98,8 @@ function lede() {
   ];
   for (const role of /** @type {const} */ (["gatekeeper", "protagonist"])) {
     const seconds = (/** @type {Person} */ person) => Math.round(roleSeconds(person, whole)[role]);
-    const longest = Math.max(...people.map(seconds));
-    const tied = people.filter((person) => seconds(person) === longest);
+    const longest = Math.max(...members.map(seconds));
+    const tied = members.filter((person) => seconds(person) === longest);
     const time = unbroken(duration(longest));
     const who = `${listed(namesOf(tied))} ${tied.length > 1 ? "were each" : "was"}`;
     if (longest) sentences.push(`${who} ${LOOK[role].word} for longest (${time}).`);
@@ -98,7 +109,7 @@ function lede() {
 
 function timeInRoles() {
   const columns = ["Person", "Share of the meeting", ...ROLES.map((role) => roleName(role))];
-  const rows = people.map((person) => {
+  const rows = members.map((person) => {
     const seconds = roleSeconds(person, whole);
     return [
       nameOf(person),
@@ -138,19 +149,20 @@ function talk() {
       ...(absences ? [duration(absentSeconds(person, whole))] : []),
     ];
   });
-  const figures = table("Talk, by person", absences ? [...columns, "Not heard"] : columns, rows);
+  const figures = table("Talk, by person", absences ? [...columns, "Not heard or away"] : columns, rows);
   const note = `The tick marks an even share${absences ? " of the time that each was heard" : ""}.`;
   return panel("talk", "Talk", note, figures);
 }
 
 document.body.append(
-  masthead("Meeting report", meeting.title, originChip(meeting), dated(meeting)),
+  masthead("Meeting report", meeting.title, originChip(meeting), dateOf(meeting)),
   html(
     "main",
     {},
     summary(),
+    oneMicrophone && voices(meeting, listening),
     lanes.element,
-    momentList(meeting, keyMoments(meeting, turns), listening),
+    momentList(meeting, keyMoments(meeting), listening, !oneMicrophone),
     roles && timeInRoles(),
     talk(),
     ...charts.map((chart) => chart.element),

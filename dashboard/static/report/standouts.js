@@ -8,7 +8,7 @@ import { confidence } from "../meeting/roles.js";
 import { lengthOf, without } from "../meeting/stretches.js";
 import { roleSeconds } from "../meeting/totals.js";
 
-/** @import { Role, Turn } from "../meeting/events.js" */
+/** @import { Role } from "../meeting/events.js" */
 /** @import { Meeting } from "../meeting/meeting.js" */
 /** @import { Estimate, Person } from "../meeting/person.js" */
 /** @import { Stretch } from "../meeting/stretches.js" */
@@ -32,13 +32,10 @@ const SUPPORTING = 0.1; // what a second as Supporter weighs beside one as Prota
 /**
  * The weightiest moments, spread over the meeting, in order of time.
  * @param {Meeting} meeting
- * @param {Turn[]} turns As they were recorded.
  */
-export function keyMoments(meeting, turns) {
+export function keyMoments(meeting) {
   const apart = meeting.now / (MOST * 3);
-  const candidates = meeting.people.flatMap((person) =>
-    meeting.model ? outOfNeutral(person) : monologues(person, turns),
-  );
+  const candidates = meeting.members.flatMap(meeting.model ? outOfNeutral : monologues);
   /** @type {Moment[]} */
   const chosen = [];
   for (const moment of candidates.sort((a, b) => b.weight - a.weight)) {
@@ -89,19 +86,12 @@ function momentOf(person, spell) {
 }
 
 /**
- * Someone's runs on the floor. Each turn of a run says how long the run has lasted by its end.
+ * Someone's runs on the floor that are long enough to stand out.
  * @param {Person} person
- * @param {Turn[]} turns
  * @returns {Moment[]}
  */
-export function monologues(person, turns) {
-  /** @type {Moment[]} */
-  const runs = [];
-  for (const { participant, end, monologue } of turns) {
-    if (participant !== person.id || monologue < MONOLOGUE) continue;
-    const start = Math.round((end - monologue) * 100) / 100;
-    if (start < (runs.at(-1)?.end ?? 0)) runs.pop();
-    runs.push({ person, role: null, neutralFor: 0, start, end, weight: monologue });
-  }
-  return runs;
+export function monologues(person) {
+  return person.monologues
+    .map((run) => ({ ...run, person, role: null, neutralFor: 0, weight: lengthOf(run) }))
+    .filter(({ weight }) => weight >= MONOLOGUE);
 }
