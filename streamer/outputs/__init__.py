@@ -14,5 +14,5 @@ def write_outputs(folder: Path) -> Extent:
     extent = extent_of(record)
     protect_tables(record, extent)
     write_tables(record, folder)
-    write_report(record, missing=extent.missing)
+    write_report(record)
     return extent

@@ -62,9 +62,11 @@ def local_script(record: Record) -> str:
     return _script(record, way, why, described if way != "none" else [])
 
 
-def served_script(folder: Path) -> str:
+def served_script(folder: Path, *, lasting: bool) -> str:
     """The script for a report that a server sends, along with clips of an even mix."""
     record = read_record(folder)
+    if not lasting:
+        return _script(record, "none", "To listen, open report.html in the meeting's folder.", [])
     if (folder / MIX).exists() or can_mix(record):
         return _script(record, "server", "", [])
     return _script(record, "none", "The meeting's audio is not on this computer.", [])

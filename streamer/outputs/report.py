@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dashboard.report import render, title_of
 from srr.errors import InputError
+from streamer.outputs.damage import extent_of
 from streamer.outputs.files import replacing
 from streamer.outputs.people import match_keys
 from streamer.outputs.playback import has_audio, local_script
@@ -16,15 +17,19 @@ from streamer.record.reading import Record
 _HEAD_BYTES = 2048
 
 
-def write_report(record: Record, *, missing: int) -> None:
-    """Write the report and, beside it, its links to the audio. `missing` counts lost events."""
-    folder, audible = record.path.parent, has_audio(record)
-    packed = shareable(record, audible=audible, missing=missing)
-    with replacing(folder / REPORT) as file:
-        file.writelines(render("report", record.header.title, [packed]))
-    if audible:
-        with replacing(folder / AUDIO_LINKS) as file:
+def write_report(record: Record) -> None:
+    """Write the report and, beside it, its links to the audio."""
+    with replacing(record.path.with_name(REPORT)) as file:
+        file.writelines(render_report(record))
+    if has_audio(record):
+        with replacing(record.path.with_name(AUDIO_LINKS)) as file:
             file.write(local_script(record))
+
+
+def render_report(record: Record) -> Iterator[str]:
+    """The pieces of one meeting's report."""
+    packed = shareable(record, audible=has_audio(record), missing=extent_of(record).missing)
+    return render("report", record.header.title, [packed])
 
 
 def render_comparison(records: Sequence[Record]) -> Iterator[str]:

@@ -40,11 +40,12 @@ export function originChip({ mode }) {
 
 /**
  * When a meeting was held or, if that is unknown, analysed.
- * @param {Meeting & {dated?: boolean}} meeting
+ * @param {Date} started
+ * @param {boolean} dated Whether that is when it was held.
  */
-export function dateOf({ started, mode, dated }) {
+export function dateOf(started, dated) {
   const date = started.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
-  return mode === "live" || dated ? date : `Analysed ${date}`;
+  return dated ? date : `Analysed ${date}`;
 }
 
 /**
@@ -55,7 +56,7 @@ export function dateOf({ started, mode, dated }) {
 export function meetingTitle(meeting, number) {
   const simulated = meeting.mode === "simulated" && originChip(meeting);
   const title = html("p", {}, nameOf({ name: meeting.title }), simulated);
-  const date = html("p", { class: "note" }, dateOf(meeting));
+  const date = html("p", { class: "note" }, dateOf(meeting.started, meeting.dated));
   return html("div", { class: "meeting-title" }, number, html("div", {}, title, date));
 }
 

@@ -155,7 +155,7 @@ function talk() {
 }
 
 document.body.append(
-  masthead("Meeting report", meeting.title, originChip(meeting), dateOf(meeting)),
+  masthead("Meeting report", meeting.title, originChip(meeting), dateOf(meeting.started, meeting.dated)),
   html(
     "main",
     {},

@@ -1,0 +1,78 @@
+/** Requests to `srr room`. Each fails with a sentence that is fit to show. */
+
+const NO_ANSWER = "srr does not answer. Check that `srr room` is still running.";
+const OLD_LINK = "This link is no longer valid. Open the one that `srr room` printed.";
+
+/**
+ * The address of a path on the server, with this page's token.
+ * @param {string} path
+ * @param {[string, string][]} [query]
+ */
+export function link(path, query = []) {
+  const token = new URLSearchParams(location.search).get("token");
+  const search = new URLSearchParams(token ? [...query, ["token", token]] : query);
+  return new URL(`../${path}?${search}`, location.href).href;
+}
+
+/**
+ * A path whose parts are fit for an address.
+ * @param {string} path
+ */
+export function encoded(path) {
+  return path.split("/").map(encodeURIComponent).join("/");
+}
+
+/**
+ * Send JSON, and give the JSON that comes back, if any.
+ * @param {string} method
+ * @param {string} path
+ * @param {{body?: unknown, query?: [string, string][]}} [options]
+ * @returns {Promise<any>}
+ */
+export async function ask(method, path, { body, query } = {}) {
+  const headers = { "Content-Type": "application/json" };
+  const request = { method, headers, body: JSON.stringify(body), keepalive: method === "DELETE" };
+  const response = await fetch(link(path, query), request).catch(() => {
+    throw refusal(0, "");
+  });
+  const text = await response.text();
+  if (!response.ok) throw refusal(response.status, text);
+  return text ? JSON.parse(text) : null;
+}
+
+/**
+ * Upload a file. Unlike fetch, XMLHttpRequest tells how much it has sent.
+ * @param {string} path
+ * @param {File} file
+ * @param {(bytes: number) => void} sent
+ * @param {AbortSignal} signal
+ * @returns {Promise<void>}
+ */
+export function put(path, file, sent, signal) {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const request = new XMLHttpRequest();
+    signal.addEventListener("abort", () => request.abort());
+    request.upload.addEventListener("progress", ({ loaded }) => sent(loaded));
+    request.addEventListener("loadend", () => {
+      const { status, responseText } = request;
+      if (status >= 200 && status < 300) resolve();
+      else reject(refusal(status, responseText));
+    });
+    request.open("PUT", link(path));
+    request.send(file);
+  });
+}
+
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+/**
+ * @param {number} status 0 if there was no answer.
+ * @param {string} text
+ */
+function refusal(status, text) {
+  return new Error(status === 0 ? NO_ANSWER : status === 401 ? OLD_LINK : text.trim());
+}
