@@ -15,6 +15,7 @@ import joblib
 from srr.errors import InputError, SrrError
 from streamer.bulk.summary import summarise
 from streamer.meeting import batch
+from streamer.outputs.combined import write_combined
 from streamer.progress import progress_bar
 from streamer.record.folder import REPORT, check_free, clear_unfinished, new_folder
 from streamer.settings import Settings
@@ -62,6 +63,9 @@ def analyse_each(
             failed += [] if outcome.ok else [printable(outcome.job.source)]
             show(done, len(planned))
     print(f"Analysed {len(planned) - len(failed)} of {len(planned)} meetings.", flush=True)
+    if len(failed) < len(planned):
+        tables = ", ".join(map(str, write_combined(out)))
+        print(f"Combined tables: {tables or f'none, since {out} has others of the same name.'}")
     if failed:
         print(f"srr: not analysed: {', '.join(failed)}", file=sys.stderr)
     return not failed

@@ -74,9 +74,11 @@ def _silenced(record: Record) -> list[int]:
 
 
 def _paths_today(record: Record) -> list[str] | None:
+    """Where the SOURCEs are, if they and all the files in them are as they were."""
     origin = origin_of(record)
     found = [origin.find(path, record.path.parent) for path in origin.paths]
-    return [str(path) for path in found] if found and all(found) else None
+    files = [origin.find(path, record.path.parent) for path in origin.sizes]
+    return [str(path) for path in found] if found and all(found + files) else None
 
 
 def _reopen(record: Record) -> Source:

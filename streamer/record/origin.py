@@ -45,7 +45,8 @@ def note_origin(
     """Write origin.json, if the meeting was read from files."""
     if not paths:
         return
-    given = [str(Path(path).resolve()) if Path(path).exists() else path for path in paths]
+    on_disk = all(Path(path).exists() for path in paths)  # an AMI id stands for its tracks
+    given = [str(Path(p).resolve()) for p in (paths if on_disk else (x.path for x in tracks))]
     files = [*given, *(track.path for track in tracks)]
     kept = msgspec.to_builtins(settings)
     origin = Origin(

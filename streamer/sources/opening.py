@@ -20,9 +20,9 @@ def open_source(
         from streamer.sources.pipe import PipeSource
 
         return PipeSource(settings, patient=patient)
-    for source in sources:
-        if re.match(r"[a-z][a-z0-9+]+://", source, re.IGNORECASE):
-            raise InputError(f"{source} is an address. Download it, and give the file.")
+    for typed in sources:
+        if re.match(r"[a-z][a-z0-9+]+://", typed, re.IGNORECASE):
+            raise InputError(f"{typed} is an address. Download it, and give the file.")
     whole = [source for source in sources if source == "-" or ami_id(source)]
     if len(sources) > 1 and (whole or all(map(rttm_of, sources))):
         raise InputError(
@@ -37,13 +37,13 @@ def open_source(
             f"{sources[0]} has no channels to choose or files to align. Remove the channels and "
             "offsets; --exclude leaves people out."
         )
-    if id:
-        return _ami_meeting(id, yes)
-    if rttm:
+    if rttm and not id:
         from streamer.sources.timeline import open_rttm
 
         return open_rttm(*rttm)
-    return _files([Path(source) for source in sources], settings)
+    source = _ami_meeting(id, yes) if id else _files([*map(Path, sources)], settings)
+    source.paths = sources
+    return source
 
 
 def headsets(paths: Sequence[Path]) -> Source:

@@ -1,11 +1,9 @@
-import csv
-import subprocess
+"""The tables and exports of a real minute."""
+
 from collections import defaultdict
 from itertools import pairwise
-from xml.etree import ElementTree
 
 import pytest
-import textgrid
 
 from srr.events import ROLES, Roles, Turn
 from streamer.blocks import Gap
@@ -13,62 +11,20 @@ from streamer.meeting import batch
 from streamer.record.reading import read_record
 from streamer.settings import Settings
 from tests.support.meetings import Scripted, stretch
-from tests.support.needs import SRR
+from tests.support.outputs import READERS, analyse, exported, refused, srr, table
 from tests.support.timelines import of
 
 NAMES = ["<b>Sam</b>", "=1+1", 'Zoë "Z"', "李伟"]
 
 
-def srr(*arguments):
-    return subprocess.run([*SRR, *map(str, arguments)], capture_output=True, text=True)
-
-
-def analyse(out, *arguments):
-    done = srr("analyse", *arguments, "--out", out)
-    assert done.returncode == 0, done.stderr
-    return out
-
-
 @pytest.fixture(scope="module")
 def folder(real_minute, tmp_path_factory):
-    return analyse(tmp_path_factory.mktemp("out") / "m", real_minute, "--names", ",".join(NAMES))
+    return analyse(tmp_path_factory.mktemp("out") / "m", real_minute, names=NAMES)
 
 
 @pytest.fixture(scope="module")
 def events(folder):
     return list(read_record(folder).events())
-
-
-def table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def read_eaf(path):
-    root = ElementTree.parse(path).getroot()
-    at = {s.get("TIME_SLOT_ID"): int(s.get("TIME_VALUE")) / 1000 for s in root.iter("TIME_SLOT")}
-    return {
-        tier.get("TIER_ID"): [
-            (at[a.get("TIME_SLOT_REF1")], at[a.get("TIME_SLOT_REF2")], a[0].text)
-            for a in tier.iter("ALIGNABLE_ANNOTATION")
-        ]
-        for tier in root.iter("TIER")
-    }
-
-
-def read_textgrid(path):
-    return {
-        tier.name.replace('""', '"'): [(i.minTime, i.maxTime, i.mark) for i in tier if i.mark]
-        for tier in textgrid.TextGrid.fromFile(str(path))
-    }
-
-
-READERS = {"eaf": read_eaf, "TextGrid": read_textgrid}
-
-
-def exported(folder, kind):
-    assert srr("export", folder, "--to", kind).returncode == 0
-    return READERS[kind](folder / f"meeting.{kind}")
 
 
 def test_roles_csv_holds_every_update(folder, events):
@@ -90,13 +46,26 @@ def test_turns_csv_and_rttm_hold_every_turn_in_order(folder, events):
     rows = table(folder / "turns.csv")
     assert ", ".join(rows[0]) == (
         "participant, name, start, end, f0_mean, f0_sd, f0_min, f0_max, f0_median, energy_mean, "
-        "energy_sd, speech_rate"
+        "energy_sd, speech_rate, meeting, role, f0_range, floor_from, after, monologue, overlap"
     )
     turns = sorted(of(Turn, events), key=lambda turn: turn.start)
     expected = [(turn.participant, turn.start, turn.end) for turn in turns]
     assert [(r["participant"], float(r["start"]), float(r["end"])) for r in rows] == expected
     lines = [line.split() for line in (folder / "speech.rttm").read_text().splitlines()]
     assert [(f[7], float(f[3]), round(float(f[3]) + float(f[4]), 2)) for f in lines] == expected
+
+
+def test_a_turn_has_its_meeting_its_role_and_its_place_on_the_floor(folder, events):
+    turns = sorted(of(Turn, events), key=lambda turn: turn.start)
+    for row, turn in zip(table(folder / "turns.csv"), turns, strict=True):
+        update = max(
+            of(Roles, events),
+            key=lambda x: min(x.applies[1], turn.end) - max(x.applies[0], turn.start),
+        )
+        assert row["role"] == update.people["ABCD".index(turn.participant)].role
+        assert (row["meeting"], row["overlap"]) == ("ES2004a_750-810", str(int(turn.overlap)))
+        for name in ("f0_range", "floor_from", "after", "monologue"):
+            assert row[name] == ("" if getattr(turn, name) is None else str(getattr(turn, name)))
 
 
 @pytest.mark.parametrize("name", ["roles.csv", "turns.csv"])
@@ -111,7 +80,7 @@ def test_report_rebuilds_the_same_files_for_their_owner_alone(folder):
     before = {path: path.read_bytes() for path in made}
     for path in made:
         path.unlink()
-    assert srr("report", folder).returncode == 0
+    srr("report", folder)
     assert {path: path.read_bytes() for path in made} == before
     assert {path.stat().st_mode & 0o077 for path in made} == {0}
 
@@ -119,7 +88,7 @@ def test_report_rebuilds_the_same_files_for_their_owner_alone(folder):
 def test_several_meetings_are_compared(folder, real_minute, tmp_path):
     other = analyse(tmp_path / "other", real_minute.with_suffix(".rttm"))
     done = srr("report", other, folder)
-    assert done.stdout.splitlines()[-1] == str(tmp_path / "comparison.html")
+    assert done.splitlines()[-1] == str(tmp_path / "comparison.html")
     assert (tmp_path / "comparison.html").read_text().lower().startswith("<!doctype html")
     assert {row["f0_mean"] for row in table(other / "turns.csv")} == {""}
 
@@ -128,15 +97,12 @@ def test_a_table_that_cannot_be_replaced_is_named(real_minute, tmp_path):
     out = analyse(tmp_path / "m", real_minute.with_suffix(".rttm"))
     (out / "roles.csv").unlink()
     (out / "roles.csv").mkdir()
-    assert srr("report", out).stderr.startswith(f"srr: {out / 'roles.csv'}: ")
+    assert str(out / "roles.csv") in refused("report", out)
     assert not list(out.glob(".*"))
 
 
 def test_a_folder_with_no_record_is_named(tmp_path):
-    done = srr("report", tmp_path)
-    assert done.returncode != 0
-    assert str(tmp_path) in done.stderr
-    assert "Traceback" not in done.stderr
+    assert str(tmp_path) in refused("report", tmp_path)
 
 
 @pytest.mark.parametrize("kind", READERS)
@@ -147,21 +113,23 @@ def test_an_independent_reader_finds_the_speech_and_roles(folder, events, kind):
     for update in of(Roles, events):
         for person in update.people:
             expected[f"{name[person.participant]} role"].append((*update.applies, person.role))
-    assert exported(folder, kind) == expected
+    assert exported(folder, kind) == expected | {"srr estimates": [(0, 60, "default")]}
+    blank = {tier: spans * tier.endswith(" speech") for tier, spans in expected.items()}
+    assert exported(folder, kind, "--blank") == blank
 
 
 @pytest.mark.parametrize("kind", READERS)
 def test_intervals_never_overlap_and_namesakes_keep_their_tiers(data, tmp_path, kind):
     meeting = data / "ami/forced_aligned/ES2005a.rttm"
-    out = analyse(tmp_path / "m", meeting, "--model", "dbn1", "--names", "Li,li,Ana,Sam")
+    out = analyse(tmp_path / "m", meeting, model="dbn1", names="Li,li,Ana,Sam")
     tiers = exported(out, kind)
-    assert len(tiers) == 8 and "li (ES2005a.B) role" in tiers
+    assert len(tiers) == 9 and "li (ES2005a.B) role" in tiers
     assert all(a[1] <= b[0] for tier in tiers.values() for a, b in pairwise(tier))
     assert [span[:2] for span in tiers["Ana role"][:4]] == [(0, 10), (10, 20), (20, 40), (40, 60)]
 
 
 def test_someone_left_out_is_not_exported_as_silent(real_minute, tmp_path):
-    tiers = exported(analyse(tmp_path / "m", real_minute, "--exclude", "B"), "eaf")
+    tiers = exported(analyse(tmp_path / "m", real_minute, exclude="B"), "eaf")
     assert tiers["B speech"] == [(0, 60, "excluded")]
     assert {text for *_, text in tiers["B role"]} == {"excluded"}
 
@@ -179,8 +147,8 @@ def test_time_that_was_not_heard_has_no_role(tmp_path):
 
 def test_an_export_that_was_edited_is_kept(real_minute, tmp_path):
     out = analyse(tmp_path / "m", real_minute.with_suffix(".rttm"))
-    first = srr("export", out, "--to", "eaf").stdout
-    assert srr("export", out, "--to", "eaf").stdout == first
+    first = srr("export", out, "--to", "eaf")
+    assert srr("export", out, "--to", "eaf") == first
     (out / "meeting.eaf").write_text("my notes")
-    assert srr("export", out, "--to", "eaf").stdout.strip() == str(out / "meeting-2.eaf")
+    assert srr("export", out, "--to", "eaf").strip() == str(out / "meeting-2.eaf")
     assert (out / "meeting.eaf").read_text() == "my notes"
