@@ -5,8 +5,14 @@ from pathlib import Path
 
 from streamer.outputs.files import replacing
 from streamer.outputs.finding import meetings_under
-from streamer.outputs.tables import ROLE_COLUMNS, SPREADSHEET, TURN_COLUMNS, as_text
-from streamer.outputs.tables import role_rows, turn_rows
+from streamer.outputs.tables import (
+    ROLE_COLUMNS,
+    SPREADSHEET,
+    TURN_COLUMNS,
+    as_text,
+    role_rows,
+    turn_rows,
+)
 from streamer.record.folder import RECORD, REPORT
 from streamer.record.reading import read_record
 from streamer.text import printable

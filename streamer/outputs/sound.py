@@ -1,17 +1,14 @@
 """An even mix of a recorded meeting, read again from its recording: in clips, or kept whole."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from math import ceil
 from pathlib import Path
 
 import msgspec
-import numpy as np
 
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
 from srr.events import Notice
-from srr.frames import Samples
 from streamer.outputs.files import drafted
 from streamer.record.audio import HEADER_BYTES, GrowingWav, pcm, wav_header
 from streamer.record.folder import MIX

@@ -38,7 +38,10 @@ def write_tables(record: Record, folder: Path) -> None:
         replacing(folder / "turns.csv", SPREADSHEET) as turns,
         replacing(folder / "speech.rttm") as rttm,
     ):
-        for file, columns, rows in (roles, ROLE_COLUMNS, role_rows), (turns, TURN_COLUMNS, turn_rows):
+        for file, columns, rows in (
+            (roles, ROLE_COLUMNS, role_rows),
+            (turns, TURN_COLUMNS, turn_rows),
+        ):
             table = csv.DictWriter(file, columns)
             table.writeheader()
             table.writerows(rows(record))
@@ -56,7 +59,9 @@ def role_rows(record: Record) -> Iterator[Row]:
         for person in update.people:
             p = [f"{person.p[role]:.8f}" if person.p else None for role in ROLES]
             judged = (person.status, person.role, *p, *update.applies)
-            yield dict(zip(ROLE_COLUMNS, (update.t, *who[person.participant], *judged), strict=True))
+            yield dict(
+                zip(ROLE_COLUMNS, (update.t, *who[person.participant], *judged), strict=True)
+            )
 
 
 def turn_rows(record: Record) -> Iterator[Row]:

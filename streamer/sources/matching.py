@@ -61,7 +61,8 @@ def annotate(
     }
     people = [(own, known.get(key)) for own, key in zip(source.speakers, keys, strict=True)]
     source.speakers = [
-        replace(own, formal_role=person.formal_role, identity=person.global_name) if person else own for own, person in people
+        replace(own, formal_role=person.formal_role, identity=person.global_name) if person else own
+        for own, person in people
     ]
     if whole:
         ids = {person.letter: own.id for own, person in people if person}

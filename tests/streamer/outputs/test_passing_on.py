@@ -25,14 +25,18 @@ def project(real_minute, tmp_path_factory):
         soundfile.write(tracks / name, samples[:, i], rate)
     (tracks / "salaries.xlsx").write_text("private")
     (project / "private-models").mkdir()
-    model = shutil.copy(Path(library.__file__).with_name("models") / "default.npz", project / "private-models")
+    model = shutil.copy(
+        Path(library.__file__).with_name("models") / "default.npz", project / "private-models"
+    )
     analyse(project / "meetings/m", tracks, model=str(model), title="Kick-off")
     return project
 
 
 def media_of(folder):
     root = ElementTree.parse(srr("export", folder, "--to", "eaf").strip()).getroot()
-    return [(x.get("RELATIVE_MEDIA_URL"), x.get("MIME_TYPE")) for x in root.iter("MEDIA_DESCRIPTOR")]
+    return [
+        (x.get("RELATIVE_MEDIA_URL"), x.get("MIME_TYPE")) for x in root.iter("MEDIA_DESCRIPTOR")
+    ]
 
 
 def test_nothing_that_is_passed_on_names_a_folder_or_another_file(project, tmp_path):

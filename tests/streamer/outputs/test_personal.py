@@ -20,17 +20,31 @@ def test_it_holds_their_turns_and_the_groups_totals(tmp_path):
     assert path == folder / "report-chi.html"
     assert [(e["start"], e["end"]) for e in events if e["type"] == "turn"] == [(42, 67)]
     group = opening["group"]
-    assert (group["people"], group["talk"], group["share"]) == (3, 80, pytest.approx(25 / 80, abs=1e-3))
+    assert (group["people"], group["talk"], group["share"]) == (
+        3,
+        80,
+        pytest.approx(25 / 80, abs=1e-3),
+    )
     assert sum(group["roles"].values()) == 90 + 60 + 60
 
 
 def test_it_is_the_same_whichever_of_the_others_said_what(tmp_path):
     documents = []
     for first, second in ("Benedikt", "Christa"), ("Christa", "Benedikt"):
-        turns = [("Ana", 0, 20), (first, 21, 50), ("Ana", 51, 60), (second, 59, 70), ("Ana", 72, 80)]
+        turns = [
+            ("Ana", 0, 20),
+            (first, 21, 50),
+            ("Ana", 51, 60),
+            (second, 59, 70),
+            ("Ana", 72, 80),
+        ]
         timeline = write_rttm(tmp_path / "Call-with-christa.rttm", turns)
-        path, [[opening, *events]] = own_report(analyse(tmp_path / first, timeline), "--person", "Ana")
-        assert not {"benedikt", "christa"} & set(everything_in(path).lower().replace('"', " ").replace("-", " ").split())
+        path, [[opening, *events]] = own_report(
+            analyse(tmp_path / first, timeline), "--person", "Ana"
+        )
+        assert not {"benedikt", "christa"} & set(
+            everything_in(path).lower().replace('"', " ").replace("-", " ").split()
+        )
         documents.append(json.dumps([opening["group"], events]))
     assert documents[0] == documents[1]
 

@@ -109,7 +109,9 @@ def test_a_growing_record_can_be_reported_at_any_point(meetings, tmp_path):
 
 def test_ami_people_are_matched_by_who_they_are(data, tmp_path):
     ids = ("ES2002c", "ES2002d")
-    folders = [analyse(tmp_path / id, data / f"ami/forced_aligned/{id}.rttm", roles=False) for id in ids]
+    folders = [
+        analyse(tmp_path / id, data / f"ami/forced_aligned/{id}.rttm", roles=False) for id in ids
+    ]
     srr("report", *folders)
     c, d = (opening["keys"] for opening, *_ in unpacked((tmp_path / "comparison.html").read_text()))
     assert [c[f"ES2002c.{x}"] for x in "ABCD"] == [d[f"ES2002d.{x}"] for x in "ABDC"]

@@ -9,7 +9,15 @@ from srr.events import ROLES, End
 from streamer.record.journal import Journal
 from streamer.record.reading import read_record
 from tests.support.discussion import write_rttm
-from tests.support.outputs import analyse, changing_meeting, everything_in, exported, refused, srr, table
+from tests.support.outputs import (
+    analyse,
+    changing_meeting,
+    everything_in,
+    exported,
+    refused,
+    srr,
+    table,
+)
 
 
 @pytest.fixture
@@ -25,7 +33,12 @@ def talk(folder):
 
 
 def test_tables_have_people_only_from_when_they_joined(folder):
-    assert talk(folder) == {("A", "Ana"): 30, ("B", "Ben"): 15, ("C", "Chi"): 25, ("other", "Other voices"): 10}
+    assert talk(folder) == {
+        ("A", "Ana"): 30,
+        ("B", "Ben"): 15,
+        ("C", "Chi"): 25,
+        ("other", "Other voices"): 10,
+    }
     status = {(r["name"], float(r["time"])): r["status"] for r in table(folder / "roles.csv")}
     assert [status.get(("Chi", t)) for t in (20, 60, 100)] == [None, "ok", "ok"]
     assert [status["Ben", t] for t in (60, 80, 100)] == ["ok", "absent", "absent"]
