@@ -15,7 +15,8 @@ from streamer.record.reading import Record, read_record
 def export(folder: Path, to: str, *, blank: bool = False) -> Path:
     """Write "eaf" or "textgrid" into the meeting's folder, and return the file.
 
-    A `blank` one has no estimates. People annotate in these files, so one that differs from the new export stays.
+    A `blank` one has no estimates. People annotate in these files, so one that differs from the
+    new export is never replaced.
     """
     record = read_record(folder)
     tiers, length = tiers_of(record, blank=blank)

@@ -106,7 +106,7 @@ def _browser_channels(path: Path) -> int:
             first, *others = container.streams.audio
             known = _CONTAINERS.intersection(container.format.name.split(","))
             decodes = known and first.codec_context.codec.canonical_name in _CODECS
-            return first.channels if decodes and not others else 0
+            return first.codec_context.channels if decodes and not others else 0
     except av.FFmpegError, OSError, ValueError:
         return 0
 

@@ -8,13 +8,12 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from srr.analysis.microphones import MIC_OF_CODE
+from srr.corpus.tiers import ESTIMATES, ROLE, SPEECH, Interval
 from srr.events import OTHER_VOICES, ROLES, Notice, Roles, Turn
 from srr.frames import Mic
 from streamer.outputs.people import shown_names
 from streamer.record.reading import Record
 
-ESTIMATES = "srr estimates"
-"""The name of the tier that marks a file's roles as srr's own output."""
 _GAP_WORDS = {
     Mic.UNHEARD: "unheard",
     Mic.DUPLICATED: "unheard",
@@ -22,12 +21,6 @@ _GAP_WORDS = {
     Mic.ABSENT: "absent",
     Mic.EXCLUDED: "excluded",
 }
-
-
-class Interval(NamedTuple):
-    start: float
-    end: float
-    text: str
 
 
 class Tier(NamedTuple):
@@ -96,10 +89,10 @@ def tiers_of(record: Record, *, blank: bool = False) -> tuple[list[Tier], float]
         speech: list[Interval] = []
         for interval in sorted(own.speech + own.gaps):
             _append(speech, interval)
-        tiers.append(Tier(f"{names[person.id]} speech", person.name, speech))
+        tiers.append(Tier(names[person.id] + SPEECH, person.name, speech))
         if person.id != OTHER_VOICES:
             roles = [] if blank else [*_where_heard(own)]
-            tiers.append(Tier(f"{names[person.id]} role", person.name, roles))
+            tiers.append(Tier(names[person.id] + ROLE, person.name, roles))
     if record.header.model and not blank:
         tiers.append(Tier(ESTIMATES, "", [Interval(0, length, record.header.model.name)]))
     return tiers, length

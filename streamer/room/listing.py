@@ -23,7 +23,7 @@ _REMEMBERED = 10_000
 
 
 class PastMeeting(Struct, frozen=True, kw_only=True):
-    """One line of the list. `id` is the folder's path within the room's, and `length` is seconds."""
+    """One line of the list. `id` is its path within the room's folder; `length` is seconds."""
 
     id: str
     title: str

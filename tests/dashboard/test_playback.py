@@ -13,7 +13,7 @@ from tests.support.browser import chromium, violations, visit
 from tests.support.outputs import analyse, srr
 from tests.support.recordings import RATE, zipped
 from tests.support.serving import serve, wait_for
-from tests.support.virtual_room import room_at_hand
+from tests.support.virtual_room import open_room
 
 PITCHES = np.arange(5000, 7000, 250)
 """Of the steady tone that marks each channel, in Hz."""
@@ -22,7 +22,7 @@ AMPLITUDE = 0.003
 
 @pytest.fixture(scope="module")
 def room():
-    with room_at_hand() as opened:
+    with open_room() as opened:
         opened.plug("speakers", channels=2, rate=RATE)
         yield opened
 

@@ -1,5 +1,6 @@
 """Chromium, for the tests of the page and the report, and for their benchmark."""
 
+import os
 import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -17,15 +18,19 @@ AWKWARD_NAMES = ["<b>Sam</b>", "=1+1", "Zoë", "李伟"]
 
 
 @contextmanager
-def chromium():
-    """The browser on PATH. Playwright itself turns off its background traffic."""
+def chromium(sound=None):
+    """The browser on PATH. Playwright itself turns off its background traffic.
+
+    It is muted, unless `sound` gives the environment of a sound server to play through.
+    """
     found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
     path = next(found, None)
     need(path, "no Chromium on PATH")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-quic"]
+            executable_path=path, args=["--disable-gpu", "--disable-quic"],
+ ignore_default_args=["--mute-audio"] if sound else None, env=os.environ | (sound or {}),
         )
         yield browser
         browser.close()

@@ -126,6 +126,12 @@ class VirtualRoom:
 
 @contextmanager
 def open_room():
+    need(
+        shutil.which("pulseaudio")
+        and shutil.which("paplay")
+        and ctypes.util.find_library("portaudio"),
+        "no sound server: install pulseaudio, pulseaudio-utils, libasound2-plugins, libportaudio2",
+    )
     # Not under tmp_path: a socket's path must be short.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         room = VirtualRoom(Path(folder))
@@ -138,12 +144,6 @@ def open_room():
 @pytest.fixture
 def virtual_room(monkeypatch):
     """A room with no devices yet."""
-    need(
-        shutil.which("pulseaudio")
-        and shutil.which("paplay")
-        and ctypes.util.find_library("portaudio"),
-        "no sound server: install pulseaudio, pulseaudio-utils, libasound2-plugins, libportaudio2",
-    )
     with open_room() as room:
         for name, value in room.environment.items():
             monkeypatch.setenv(name, value)

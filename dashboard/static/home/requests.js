@@ -1,5 +1,7 @@
 /** Requests to `srr room`. Each fails with a sentence that is fit to show. */
 
+import { address } from "../parts/address.js";
+
 const NO_ANSWER = "srr does not answer. Check that `srr room` is still running.";
 const OLD_LINK = "This link is no longer valid. Open the one that `srr room` printed.";
 
@@ -9,9 +11,9 @@ const OLD_LINK = "This link is no longer valid. Open the one that `srr room` pri
  * @param {[string, string][]} [query]
  */
 export function link(path, query = []) {
-  const token = new URLSearchParams(location.search).get("token");
-  const search = new URLSearchParams(token ? [...query, ["token", token]] : query);
-  return new URL(`../${path}?${search}`, location.href).href;
+  const url = address(path);
+  for (const [name, value] of query) url.searchParams.append(name, value);
+  return url.href;
 }
 
 /**

@@ -101,6 +101,7 @@ export function uploadPanel(analysed) {
   function planForm({ plan: lines, people, duration: length }, options) {
     const title = textInput({ placeholder: "From the files' names" });
     const count = peopleInput(options.people);
+    const keepAudio = tick("Store the audio, so that the report can play it", false);
     const rows = people.map((name, i) => ({
       input: textInput({ value: name, required: true, "aria-label": `Name of speaker ${i + 1}` }),
       out: tick("Leave out", false, { "aria-label": `Leave out speaker ${i + 1}` }),
@@ -113,6 +114,7 @@ export function uploadPanel(analysed) {
         title: title.value.trim() || undefined,
         people: count.valueAsNumber || undefined,
         names: names.some((name, i) => name !== people[i]) ? names : undefined,
+        keep_audio: keepAudio.input.checked,
         exclude: rows.filter(({ out }) => out.input.checked).map(nameIn),
       };
       await ask("POST", `${path}/plan`, { body });
@@ -126,6 +128,7 @@ export function uploadPanel(analysed) {
       rows.length > 0 && html("ol", { class: "speakers" }, ...seats),
       !rows.length && field("How many people", count),
       field("Title", title),
+      keepAudio.label,
     ];
     const go = html("button", { class: "primary" }, length ? `Analyse ${duration(length)}` : "Analyse");
     return form(start, content, [go, button("Cancel", reset)]);
