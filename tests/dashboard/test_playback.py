@@ -56,7 +56,7 @@ def play(page, room, people):
     with subprocess.Popen(command, stdout=subprocess.PIPE) as recorder:
 
         def steady():
-            """A busy machine drops sound, so wait for two alike half seconds that are not silent."""
+            """A busy machine drops sound, so wait for two half seconds that are alike."""
             heard = np.frombuffer(recorder.stdout.read(4 * RATE), "<f4").reshape(-1, 2)
             spectrum = np.abs(np.fft.rfft(heard * np.hanning(len(heard))[:, None], axis=0))
             tones = spectrum[PITCHES[:people] // 2] * 4 / len(heard)
@@ -74,11 +74,15 @@ def play(page, room, people):
 
 
 @pytest.mark.parametrize(("people", "suffix"), [(4, "flac"), (8, "wav")])
-def test_a_chosen_multichannel_file_is_mixed_evenly(browser, room, marked, tmp_path, people, suffix):
+def test_a_chosen_multichannel_file_is_mixed_evenly(
+    browser, room, marked, tmp_path, people, suffix
+):
     recording = tmp_path / f"Zoë #1.{suffix}"
     soundfile.write(recording, marked[:, :people], RATE)
     with offline(browser, analyse(tmp_path / "m", recording, hop=10) / "report.html") as page:
-        expect(page.locator(".moments")).to_contain_text("would play this recording's channels unevenly")
+        expect(page.locator(".moments")).to_contain_text(
+            "would play this recording's channels unevenly"
+        )
         expect(page.get_by_role("button", name="Play")).to_have_count(0)
         page.locator("[type=file]").set_input_files(tmp_path / "m/turns.csv")
         expect(page.get_by_role("alert")).to_contain_text(f"Choose {recording.name}")
@@ -89,7 +93,9 @@ def test_a_chosen_multichannel_file_is_mixed_evenly(browser, room, marked, tmp_p
         assert play(page, room, people) == pytest.approx(0, abs=1)
 
 
-def test_tracks_play_after_a_move_and_a_copy_of_the_report_says_why_it_does_not(browser, room, marked, tmp_path):
+def test_tracks_play_after_a_move_and_a_copy_of_the_report_says_why_it_does_not(
+    browser, room, marked, tmp_path
+):
     analyse(tmp_path / "project/m", tracks(tmp_path / "project/tracks", marked), hop=10)
     moved = (tmp_path / "project").rename(tmp_path / "moved")
     srr("report", moved / "m")

@@ -1,9 +1,7 @@
 """report.html and the comparison, as `srr` writes them, opened offline in Chromium."""
 
-import csv
 import json
 import re
-import shutil
 from collections import Counter
 from itertools import combinations
 
@@ -13,15 +11,8 @@ from playwright.sync_api import expect
 from tests.dashboard.reports import offline, rows, seconds, srr
 from tests.support.browser import AWKWARD_NAMES, PHONE, overflow, painted, spilling, violations
 from tests.support.discussion import discussion, write_rttm
-from tests.support.serving import recorded, wait_for
-
-# Keeps hold of the audio elements, which are not in the document.
-SPY = "window.sounds = []; window.Audio = class extends Audio { _ = sounds.push(this); };"
-
-
-def read_table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+from tests.support.outputs import changing_meeting, table
+from tests.support.serving import recorded
 
 
 @pytest.fixture(scope="module")
@@ -34,9 +25,9 @@ def meeting(data, tmp_path_factory):
 
 def test_its_figures_are_those_of_the_tables(browser, meeting):
     in_role, spoken, turns = Counter(), Counter(), Counter()
-    for row in read_table(meeting / "roles.csv"):
+    for row in table(meeting / "roles.csv"):
         in_role[row["participant"], row["role"]] += 20
-    for row in read_table(meeting / "turns.csv"):
+    for row in table(meeting / "turns.csv"):
         spoken[row["participant"]] += float(row["end"]) - float(row["start"])
         turns[row["participant"]] += 1
     order = ["protagonist", "gatekeeper", "supporter", "neutral"]
@@ -77,8 +68,8 @@ def test_it_prints_in_ink_on_white_from_a_dark_screen(browser, meeting):
 
 
 def test_key_moments_are_out_of_neutral_and_show_on_the_timeline(browser, meeting):
-    table = read_table(meeting / "roles.csv")
-    role_at = {(r["name"].lstrip("'"), float(r["applies_from"])): r["role"] for r in table}
+    updates = table(meeting / "roles.csv")
+    role_at = {(r["name"].lstrip("'"), float(r["applies_from"])): r["role"] for r in updates}
     with offline(browser, meeting / "report.html") as page:
         expect(page.locator(".moments")).to_contain_text("There is no audio to play")
         moments = page.locator(".moments li").all()
@@ -93,24 +84,6 @@ def test_key_moments_are_out_of_neutral_and_show_on_the_timeline(browser, meetin
         expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", re.compile(time))
 
 
-def test_a_click_plays_the_moment_or_says_that_the_audio_is_gone(browser, real_minute, tmp_path):
-    audio = shutil.copy(real_minute, tmp_path / "Zoë #1.flac")
-    srr("analyse", audio, "--out", tmp_path / "out")
-    with offline(browser, tmp_path / "out/report.html", script=SPY) as page:
-        button = page.locator(".moments button").last
-        start = int(button.text_content().split(":")[1])
-        button.click()
-        wait_for(lambda: page.evaluate("sounds[0].currentTime") > start + 0.3, "the sound")
-        assert page.evaluate("sounds[0].played.start(0)") == pytest.approx(start, abs=5)
-        page.get_by_role("button", name="Stop").click()
-        assert page.evaluate("sounds.every((sound) => sound.paused)")
-
-        audio.unlink()
-        page.reload()
-        button.click()
-        expect(page.get_by_role("alert")).to_contain_text("Zoë #1.flac cannot be found")
-
-
 def test_a_record_that_breaks_off_without_roles(browser, tmp_path):
     talk = write_rttm(tmp_path / "talk.rttm", [("A", 0, 30), ("B", 31, 45), ("A", 46, 100)])
     srr("analyse", talk, "--out", tmp_path / "out", "--no-roles", "--exclude", "B")
@@ -119,7 +92,9 @@ def test_a_record_that_breaks_off_without_roles(browser, tmp_path):
     srr("report", tmp_path / "out")
     with offline(browser, tmp_path / "out/report.html") as page:
         expect(page.locator(".summary")).to_contain_text("The record breaks off at 1:40")
-        expect(page.locator(".moments li")).to_contain_text(["turn of 30 s", "turn of 54 s"])
+        expect(page.locator(".moments li")).to_contain_text(
+            ["monologue of 30 s", "monologue of 54 s"]
+        )
         expect(page.locator("main")).not_to_contain_text("Neutral")
         assert [row[-1] for row in rows(page, "Talk")] == ["0 s", "1 min 40 s"]
 
@@ -259,3 +234,62 @@ def test_a_note_on_the_input_stays_but_advice_on_setting_up_goes(browser, tmp_pa
         expect(page.locator(".about dd", has_text="devices")).to_have_text(
             ["Run srr devices."] * shown
         )
+
+
+def test_without_roles_key_moments_are_monologues(browser, data, tmp_path):
+    srr("analyse", data / "ami/forced_aligned/ES2002b.rttm", "--no-roles", "--out", tmp_path / "m")
+    with offline(browser, tmp_path / "m/report.html") as page:
+        expect(page.locator(".moments li")).to_have_count(8)
+        expect(page.locator(".chip")).to_have_text("Recorded")
+        lengths = [
+            seconds(text.partition("of")[2])
+            for text in page.locator(".moments li .note").all_text_contents()
+        ]
+    longest = max(float(row["monologue"]) for row in table(tmp_path / "m/turns.csv"))
+    assert max(lengths) == round(longest) and min(lengths) > 20
+
+
+def test_it_follows_people_who_join_and_leave_and_other_voices(browser, tmp_path):
+    folder = changing_meeting(tmp_path / "m")
+    with offline(browser, folder / "report.html") as page:
+        talk = [(row[0], row[1], seconds(row[-1])) for row in rows(page, "Talk")]
+        assert talk == [
+            ("Ana", "38%", 10),
+            ("Ben", "19%", 40),
+            ("Chi", "31%", 40),
+            ("Other voices", "13%", 0),
+        ]
+        in_roles = [(row[0], sum(map(seconds, row[2:]))) for row in rows(page, "Time in each role")]
+        assert in_roles == [("Ana", 90), ("Ben", 60), ("Chi", 60)]
+        expect(page.locator(".summary")).to_contain_text("Ana was too noisy to judge for 10 s")
+        expect(page.locator(".figures")).to_contain_text("3 people")
+    srr("report", folder, changing_meeting(tmp_path / "n"))
+    with offline(browser, tmp_path / "comparison.html") as page:
+        expect(page.locator(".member h3")).to_have_text(["Ana", "Ben", "Chi"])
+        expect(page.locator(".member").last).to_contain_text("from 56% to 56%")  # of 45 s
+
+
+def test_a_persons_own_report_sets_their_figures_beside_the_groups(browser, tmp_path):
+    folders = [changing_meeting(tmp_path / name) for name in "mn"]
+    srr("report", *folders, "--person", "Chi")
+    with offline(browser, tmp_path / "report-Chi.html", viewport=PHONE) as page:
+        expect(page.locator(".lede")).to_have_text(
+            "Chi spoke for 50 s: 31% of the group's 2 min 40 s of talk."
+        )
+        assert rows(page, "Talk")[0][1:] == ["31%", "25 s", "1", "1 min", "1 min 20 s", "3"]
+        expect(page.locator(".own-list").last).to_contain_text("0:42for 25 s")
+        assert violations(page) == []
+        assert overflow(page) <= 0
+
+
+def test_each_voice_on_one_microphone_has_samples_in_which_it_speaks_alone(browser, tmp_path):
+    talk = write_rttm(tmp_path / "m.rttm", [("A", 0, 20), ("B", 3, 12), ("B", 25, 28)])
+    srr("analyse", talk, "--out", tmp_path / "m", "--names", "Speaker 1,Speaker 2")
+    record = tmp_path / "m/events.jsonl"
+    record.write_text(re.sub(r'("name":"Speaker \d")', r'\1,"shared":true', record.read_text()))
+    srr("report", tmp_path / "m")
+    with offline(browser, tmp_path / "m/report.html") as page:
+        voices = page.get_by_role("region", name="Who is who")
+        expect(voices.locator("li")).to_have_text(["Speaker 10:000:12", "Speaker 20:25"])
+        expect(voices).to_contain_text('srr rename DIR "Speaker 1=Ana"')
+        expect(page.locator(".summary")).to_contain_text("less sure than headsets")

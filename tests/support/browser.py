@@ -29,8 +29,10 @@ def chromium(sound=None):
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=path, args=["--disable-gpu", "--disable-quic"],
- ignore_default_args=["--mute-audio"] if sound else None, env=os.environ | (sound or {}),
+            executable_path=path,
+            args=["--disable-gpu", "--disable-quic"],
+            ignore_default_args=["--mute-audio"] if sound else None,
+            env=os.environ | (sound or {}),
         )
         yield browser
         browser.close()

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import re
+import warnings
 from base64 import b64decode
 from contextlib import closing, redirect_stdout
 from datetime import UTC, datetime
@@ -116,9 +117,11 @@ def read_eaf(path):
 
 
 def read_textgrid(path):
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # in the reader
+        grid = textgrid.TextGrid.fromFile(str(path))
     return {
         tier.name.replace('""', '"'): [(i.minTime, i.maxTime, i.mark) for i in tier if i.mark]
-        for tier in textgrid.TextGrid.fromFile(str(path))
+        for tier in grid
     }
 
 

@@ -25,7 +25,10 @@ export function askToRename(path, { people }, done) {
     const merged = people.filter((_, i) =>
       typed.some((name, j) => name && i !== j && name === typed[i] && (isNew(i) || isNew(j))),
     );
-    write(note, merged.length ? `This merges ${listed(namesOf(merged))}, and cannot be undone here.` : usual);
+    write(
+      note,
+      merged.length ? `This merges ${listed(namesOf(merged))}, and cannot be undone here.` : usual,
+    );
     write(save, merged.length ? "Merge and save" : "Save");
   }
 

@@ -8,13 +8,27 @@ import { button } from "./forms.js";
 /** @param {(files: Promise<Picked[]>) => void} taken */
 export function dropZone(taken) {
   const choosers = [false, true].map((folder) => {
-    const input = html("input", { type: "file", multiple: true, webkitdirectory: folder, hidden: true });
+    const input = html("input", {
+      type: "file",
+      multiple: true,
+      webkitdirectory: folder,
+      hidden: true,
+    });
     input.addEventListener("change", () => {
       const files = [...(input.files ?? [])];
-      taken(Promise.resolve(files.map((file) => ({ path: file.webkitRelativePath || file.name, file }))));
+      taken(
+        Promise.resolve(
+          files.map((file) => ({ path: file.webkitRelativePath || file.name, file })),
+        ),
+      );
       input.value = "";
     });
-    return html("span", {}, button(folder ? "Choose a folder" : "Choose files", () => input.click()), input);
+    return html(
+      "span",
+      {},
+      button(folder ? "Choose a folder" : "Choose files", () => input.click()),
+      input,
+    );
   });
   const zone = html(
     "div",
@@ -51,7 +65,9 @@ async function dropped(items) {
 async function filesIn(entry) {
   if (entry.isFile) {
     /** @type {File} */
-    const file = await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle));
+    const file = await new Promise((...settle) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(...settle),
+    );
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();

@@ -9,12 +9,24 @@ export const MOST_PEOPLE = 16;
 
 /** @param {Attributes} [attributes] */
 export function textInput(attributes) {
-  return html("input", { type: "text", maxlength: 80, autocomplete: "off", dir: "auto", ...attributes });
+  return html("input", {
+    type: "text",
+    maxlength: 80,
+    autocomplete: "off",
+    dir: "auto",
+    ...attributes,
+  });
 }
 
 /** @param {number | null} [value] */
 export function peopleInput(value) {
-  return html("input", { type: "number", min: 2, max: MOST_PEOPLE, placeholder: "Find out", value });
+  return html("input", {
+    type: "number",
+    min: 2,
+    max: MOST_PEOPLE,
+    placeholder: "Find out",
+    value,
+  });
 }
 
 /**

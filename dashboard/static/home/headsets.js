@@ -8,7 +8,8 @@ import { channelName, SoundCheck } from "./sound-check.js";
 /** @import { Fields, Setup } from "./new-meeting.js" */
 /** @import { Input } from "./sound-check.js" */
 
-const ABOUT = "Name each person, press Check, and have them say a sentence: that finds their microphone.";
+const ABOUT =
+  "Name each person, press Check, and have them say a sentence: that finds their microphone.";
 
 /** One person's line. */
 class Seat {
@@ -44,7 +45,9 @@ class Seat {
   draw(number, inputs) {
     const own = (/** @type {Input | null} */ input) => sameInput(input, this.input);
     this.#options = [null, ...inputs, ...(!this.input || inputs.some(own) ? [] : [this.input])];
-    const words = this.#options.map((input) => (input ? channelName(input) : `Default input, channel ${number}`));
+    const words = this.#options.map((input) =>
+      input ? channelName(input) : `Default input, channel ${number}`,
+    );
     fill(this.choice, ...words.map((text) => new Option(text)));
     this.choice.selectedIndex = this.#options.findIndex(own);
     set(this.name, { "aria-label": `Name of person ${number}`, placeholder: `Person ${number}` });
@@ -75,7 +78,11 @@ export function headsets({ names = [], device = [], channels = [], join = false 
   const actions = { check, remove };
   const seats = Array.from({ length: Math.max(names.length, 2) }, (_, i) => {
     const on = device[i] ?? device[0];
-    return new Seat(names[i] ?? "", on && channels[i] ? { device: on, channel: channels[i] } : null, actions);
+    return new Seat(
+      names[i] ?? "",
+      on && channels[i] ? { device: on, channel: channels[i] } : null,
+      actions,
+    );
   });
   const add = button("Add a person", () => {
     const seat = new Seat("", null, actions);
@@ -111,7 +118,8 @@ export function headsets({ names = [], device = [], channels = [], join = false 
     if (!take) return;
     const { input, advice } = take;
     const taken = input && seats.some((other) => other !== seat && sameInput(other.input, input));
-    const problem = advice || (taken ? "Someone else has this channel too. Each needs their own." : "");
+    const problem =
+      advice || (taken ? "Someone else has this channel too. Each needs their own." : "");
     seat.input = input ?? seat.input;
     set(seat.verdict, { "data-bad": Boolean(problem) });
     write(seat.verdict, problem || "Heard clearly.");
@@ -135,7 +143,14 @@ export function headsets({ names = [], device = [], channels = [], join = false 
   draw();
   const more = html("div", { class: "ticks" }, add, phones.label);
   return {
-    element: html("div", { class: "fields" }, html("p", { class: "note" }, ABOUT), list, more, soundCheck.element),
+    element: html(
+      "div",
+      { class: "fields" },
+      html("p", { class: "note" }, ABOUT),
+      list,
+      more,
+      soundCheck.element,
+    ),
     read,
     leave: () => soundCheck.stop(),
     offer(devices) {

@@ -34,7 +34,12 @@ function show({ meeting, setup, folder }) {
   if (!starter) {
     starter = newMeeting(setup);
     const uploads = uploadPanel(() => past.load());
-    const where = html("p", { class: "note where" }, "Meetings are kept in ", html("code", {}, folder));
+    const where = html(
+      "p",
+      { class: "note where" },
+      "Meetings are kept in ",
+      html("code", {}, folder),
+    );
     main.append(starter.element, uploads, past.element, where);
   }
   const running = meeting?.state === "ended" ? null : meeting;

@@ -67,8 +67,14 @@ export function newMeeting(setup) {
   }
 
   async function open() {
-    const common = { title: title.value.trim(), roles: roles.input.checked, keep_audio: keepAudio.input.checked };
-    await ask("POST", "room/meeting", { body: { kind: chosen, ...common, ...fields[chosen].read() } });
+    const common = {
+      title: title.value.trim(),
+      roles: roles.input.checked,
+      keep_audio: keepAudio.input.checked,
+    };
+    await ask("POST", "room/meeting", {
+      body: { kind: chosen, ...common, ...fields[chosen].read() },
+    });
     location.assign(link(""));
   }
 
@@ -89,7 +95,9 @@ export function newMeeting(setup) {
     /** @param {boolean} busy Whether another meeting is going on. */
     block(busy) {
       start.disabled = busy;
-      next.textContent = busy ? "End the current meeting first." : "Nothing counts until you press Start there.";
+      next.textContent = busy
+        ? "End the current meeting first."
+        : "Nothing counts until you press Start there.";
     },
   };
 }

@@ -14,7 +14,11 @@ const ABOUT =
  */
 export function oneMicrophone({ device: [saved = ""] = [], names = [], people }) {
   const device = html("select");
-  const named = textInput({ value: names.join(", "), placeholder: "Ana, Ben, Chi", maxlength: null });
+  const named = textInput({
+    value: names.join(", "),
+    placeholder: "Ana, Ben, Chi",
+    maxlength: null,
+  });
   const count = peopleInput(people);
 
   /** @type {Fields["offer"] & {}} */
@@ -37,7 +41,12 @@ export function oneMicrophone({ device: [saved = ""] = [], names = [], people })
     { class: "fields" },
     html("p", { class: "note" }, ABOUT),
     field("Microphone", device),
-    html("div", { class: "pair" }, field("Names, if you like", named), field("How many people", count)),
+    html(
+      "div",
+      { class: "pair" },
+      field("Names, if you like", named),
+      field("How many people", count),
+    ),
   );
   return { element, offer, read };
 }

@@ -39,7 +39,11 @@ function pathOf(id) {
  * @param {string} [look] Its class.
  */
 export function reportLink(id, text, look) {
-  return html("a", { class: look, href: link(`${pathOf(id)}/report.html`), target: "_blank" }, text);
+  return html(
+    "a",
+    { class: look, href: link(`${pathOf(id)}/report.html`), target: "_blank" },
+    text,
+  );
 }
 
 export class PastMeetings {
@@ -114,7 +118,8 @@ export class PastMeetings {
       });
     const download = { class: "button", href: link(`${path}/meeting.zip`), download: true };
     const actions = [
-      resumable && button("Resume", () => this.#resume(id), { class: "primary", ...labelled("Resume") }),
+      resumable &&
+        button("Resume", () => this.#resume(id), { class: "primary", ...labelled("Resume") }),
       !problem && button("Rename people", rename, labelled("Rename people")),
       !problem && html("a", { ...download, ...labelled("Download") }, "Download"),
       button("Delete", remove, labelled("Delete")),
@@ -124,7 +129,12 @@ export class PastMeetings {
       "li",
       {},
       box,
-      html("div", {}, problem ? name : reportLink(id, name), html("p", { class: "note" }, problem ?? facts(meeting))),
+      html(
+        "div",
+        {},
+        problem ? name : reportLink(id, name),
+        html("p", { class: "note" }, problem ?? facts(meeting)),
+      ),
       html("div", { class: "tools" }, ...(running ? [] : actions)),
     );
   }
@@ -137,7 +147,10 @@ export class PastMeetings {
     if (on) this.#ticked.add(id);
     else this.#ticked.delete(id);
     const { size } = this.#ticked;
-    const href = link("room/meetings/comparison.html", [...this.#ticked].map((id) => ["id", id]));
+    const href = link(
+      "room/meetings/comparison.html",
+      [...this.#ticked].map((id) => ["id", id]),
+    );
     write(set(this.#compare, { href, hidden: size < 2 }), `Compare ${size} meetings`);
     this.#hint.hidden = size >= 2;
   }
@@ -161,5 +174,7 @@ export class PastMeetings {
 function facts({ started, dated, length, people, ended, running }) {
   const state = running ? "Going on" : !ended && "Cut short";
   const who = people.length ? listed(namesOf(people)) : "Nobody joined";
-  return [state, dateOf(new Date(started), dated), duration(length), who].filter(Boolean).join(" · ");
+  return [state, dateOf(new Date(started), dated), duration(length), who]
+    .filter(Boolean)
+    .join(" · ");
 }

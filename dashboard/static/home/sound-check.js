@@ -89,7 +89,13 @@ export class SoundCheck {
     this.element.hidden = false;
     refresh(this.#meters, channels.map(channelName), () =>
       channels.map((input) =>
-        html("li", {}, html("bdi", {}, channelName(input)), html("span", { class: "bar" }), html("span")),
+        html(
+          "li",
+          {},
+          html("bdi", {}, channelName(input)),
+          html("span", { class: "bar" }),
+          html("span"),
+        ),
       ),
     );
     channels.forEach(({ level, fault }, i) => {

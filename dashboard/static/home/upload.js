@@ -124,13 +124,21 @@ export function uploadPanel(analysed) {
 
     const seats = rows.map(({ input, out }) => html("li", {}, input, out.label));
     const content = [
-      html("ul", { class: "plan", "aria-label": "Plan" }, ...lines.map((line) => html("li", {}, line))),
+      html(
+        "ul",
+        { class: "plan", "aria-label": "Plan" },
+        ...lines.map((line) => html("li", {}, line)),
+      ),
       rows.length > 0 && html("ol", { class: "speakers" }, ...seats),
       !rows.length && field("How many people", count),
       field("Title", title),
       keepAudio.label,
     ];
-    const go = html("button", { class: "primary" }, length ? `Analyse ${duration(length)}` : "Analyse");
+    const go = html(
+      "button",
+      { class: "primary" },
+      length ? `Analyse ${duration(length)}` : "Analyse",
+    );
     return form(start, content, [go, button("Cancel", reset)]);
   }
 
@@ -144,7 +152,11 @@ export function uploadPanel(analysed) {
       if (state === "failed") throw new Error(error ?? "The analysis failed.");
       if (meeting && state === "done") {
         reset();
-        fill(finished, html("p", {}, "Analysed."), reportLink(meeting, "Open the report", "button primary"));
+        fill(
+          finished,
+          html("p", {}, "Analysed."),
+          reportLink(meeting, "Open the report", "button primary"),
+        );
         return analysed();
       }
       if (length) bar.value = done / length;

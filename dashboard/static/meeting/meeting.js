@@ -38,6 +38,8 @@ export class Meeting {
   constructor({ title, started, mode, settings, model, participants }) {
     this.title = title;
     this.started = new Date(started);
+    /** `started` is when it was held, and not merely when it was analysed. */
+    this.dated = mode === "live";
     this.mode = mode;
     this.settings = settings;
     this.model = model;

@@ -3,7 +3,6 @@
 import { confidence, isUnsure } from "../meeting/roles.js";
 
 /** @import { PersonRole } from "../meeting/events.js" */
-/** @import { Meeting } from "../meeting/meeting.js" */
 
 export const MODE_WORDS = { live: "Live", replay: "Replay", simulated: "Simulated" };
 
@@ -87,15 +86,6 @@ export function unbroken(text) {
 /** @param {string} text */
 export function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
-/**
- * When a meeting was held. Of a recording, only the time of its analysis is known.
- * @param {Meeting} meeting
- */
-export function dated({ started, mode }) {
-  const date = started.toLocaleString("en-GB", { dateStyle: "long", timeStyle: "short" });
-  return mode === "live" ? date : `Analysed ${date}`;
 }
 
 /** @param {number} seconds */

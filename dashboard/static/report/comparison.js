@@ -10,7 +10,15 @@ import { about, roleGuide } from "../parts/guide.js";
 import { nameOf, panel, shareBar, table } from "../parts/marks.js";
 import { counted, duration, percent } from "../parts/words.js";
 import { packedMeetings } from "./packed.js";
-import { headcount, masthead, meetingTitle, numbered, roleBar, roleLegend, withCode } from "./pieces.js";
+import {
+  headcount,
+  masthead,
+  meetingTitle,
+  numbered,
+  roleBar,
+  roleLegend,
+  withCode,
+} from "./pieces.js";
 import { trend } from "./trend.js";
 
 /** @import { Person } from "../meeting/person.js" */
@@ -72,7 +80,7 @@ function group() {
     const minutes = heardSeconds(meeting) / 60;
     const rate = (/** @type {number} */ count) => (minutes ? (count / minutes).toFixed(1) : "–");
     return [
- meetingTitle(meeting, numbered(i)),
+      meetingTitle(meeting, numbered(i)),
       duration(now),
       headcount(meeting),
       shareBar(Math.max(0, ...people.map((person) => shareOfTalk(meeting, person)))),
@@ -138,7 +146,11 @@ const partly =
   "A share is of the talk while that person was heard. There is none for a meeting that they mostly missed.";
 
 document.body.append(
-  masthead("Comparison", `${counted(meetings.length, "meeting")} compared`, html("span", {}, ...withCode(matching), namesakes)),
+  masthead(
+    "Comparison",
+    `${counted(meetings.length, "meeting")} compared`,
+    html("span", {}, ...withCode(matching), namesakes),
+  ),
   html(
     "main",
     {},

@@ -25,7 +25,13 @@ export function momentList(meeting, moments, listening, explains) {
   const list = items.length
     ? html("ol", {}, ...items)
     : empty("Nothing stands out in this meeting.");
-  return panel("moments", "Key moments", note, explains && items.length > 0 && listening.element, list);
+  return panel(
+    "moments",
+    "Key moments",
+    note,
+    explains && items.length > 0 && listening.element,
+    list,
+  );
 }
 
 /**

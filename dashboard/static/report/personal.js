@@ -51,7 +51,15 @@ function summary() {
 }
 
 function talk() {
-  const columns = ["Meeting", "Share of talk", "Talk time", "Turns", "Heard for", "The group's talk", "People"];
+  const columns = [
+    "Meeting",
+    "Share of talk",
+    "Talk time",
+    "Turns",
+    "Heard for",
+    "The group's talk",
+    "People",
+  ];
   const rows = visits.map(({ meeting, person, group, unheard }, i) => [
     meetingTitle(meeting, several && numbered(i)),
     unheard ? absenceNote(unheard) : shareBar(group.share),
@@ -73,7 +81,11 @@ function roles() {
     meeting.model ? roleBar(roleSeconds(person, meeting.whole)) : "Roles were off",
     group.roles ? roleBar(group.roles) : "–",
   ]);
-  const figures = table("Time in each role, by meeting", ["Meeting", name, "The whole group"], rows);
+  const figures = table(
+    "Time in each role, by meeting",
+    ["Meeting", name, "The whole group"],
+    rows,
+  );
   const small = visits.some(({ meeting, group }) => meeting.model && !group.roles);
   const note = "A group of two has no bar, since it would show the other person's roles.";
   const foot = small && html("p", { class: "note" }, note);
@@ -118,7 +130,11 @@ function list(title, moments) {
 
 const hasRoles = meetings.some(({ model }) => model);
 document.body.append(
-  masthead("Own report", name, `${counted(visits.length, "meeting")}. It holds nothing about any other person.`),
+  masthead(
+    "Own report",
+    name,
+    `${counted(visits.length, "meeting")}. It holds nothing about any other person.`,
+  ),
   html(
     "main",
     {},

@@ -12,8 +12,8 @@ import { absenceNote, nameOf, panel, roleName, shareBar, table } from "../parts/
 import {
   clock,
   counted,
-  isolated,
   duration,
+  isolated,
   listed,
   namesOf,
   percent,
@@ -24,8 +24,8 @@ import { Listening } from "./listening.js";
 import { momentList } from "./moments.js";
 import { packedMeetings } from "./packed.js";
 import { dateOf, headcount, masthead, originChip, roleBar } from "./pieces.js";
-import { voices } from "./voices.js";
 import { keyMoments } from "./standouts.js";
+import { voices } from "./voices.js";
 
 /** @import { Person } from "../meeting/person.js" */
 
@@ -56,7 +56,10 @@ function summary() {
   const figures = [
     duration(now),
     `${headcount(meeting)} people${heard.length < members.length ? " heard" : ""}`,
-    counted(sum(people, (person) => person.turns.length), "turn"),
+    counted(
+      sum(people, (person) => person.turns.length),
+      "turn",
+    ),
     `${counted(meeting.handovers.length, "change")} of speaker`,
   ].map((figure) => html("li", {}, figure));
   const notes = [
@@ -83,7 +86,10 @@ function summary() {
 /** @param {Person} person */
 function noiseNote(person) {
   const { noisy } = roleSeconds(person, whole);
-  return noisy >= 1 && `The microphone of ${isolated(person.name)} was too noisy to judge for ${duration(noisy)}.`;
+  return (
+    noisy >= 1 &&
+    `The microphone of ${isolated(person.name)} was too noisy to judge for ${duration(noisy)}.`
+  );
 }
 
 function lede() {
@@ -149,13 +155,22 @@ function talk() {
       ...(absences ? [duration(absentSeconds(person, whole))] : []),
     ];
   });
-  const figures = table("Talk, by person", absences ? [...columns, "Not heard or away"] : columns, rows);
+  const figures = table(
+    "Talk, by person",
+    absences ? [...columns, "Not heard or away"] : columns,
+    rows,
+  );
   const note = `The tick marks an even share${absences ? " of the time that each was heard" : ""}.`;
   return panel("talk", "Talk", note, figures);
 }
 
 document.body.append(
-  masthead("Meeting report", meeting.title, originChip(meeting), dateOf(meeting.started, meeting.dated)),
+  masthead(
+    "Meeting report",
+    meeting.title,
+    originChip(meeting),
+    dateOf(meeting.started, meeting.dated),
+  ),
   html(
     "main",
     {},

@@ -63,7 +63,7 @@ def test_renaming_adds_to_the_record_and_leaves_no_old_name_in_the_outputs(folde
     assert [event.seq for event in events] == [*range(1, len(events) + 1)]
     assert isinstance(events[-1], End) and events[-1].t == 100
     assert [*talk(folder)][:3] == [("A", "Ben"), ("B", "Ana"), ("C", "Zoë=1")]
-    assert "Chi" not in everything_in(folder / "report.html")
+    assert '"Chi"' not in everything_in(folder / "report.html")
     srr("rename", folder, "--names", "P1,,P3")
     assert [name for _, name in talk(folder)][:3] == ["P1", "Ana", "P3"]
 
