@@ -17,9 +17,8 @@ from streamer.outputs.report import render_comparison, render_report
 from streamer.record.folder import REPORT
 from streamer.record.reading import read_record
 from streamer.room import contents, listing
-from streamer.server import query
+from streamer.server import query, report_audio
 from streamer.server.headers import REPORT_HEADERS
-from streamer.server.report_audio import audio_routes
 
 PAGE = 20
 MOST_COMPARED = 100
@@ -34,7 +33,7 @@ def routes(folder: Path, in_use: Callable[[], Collection[Path]]) -> list[Route]:
         Route(_ALL, past.page),
         Route(f"{_ALL}/comparison.html", past.compare),
         Route(f"{_ONE}/{REPORT}", past.report),
-        *audio_routes(_ONE, past.folder_of),
+        *report_audio.routes(_ONE, past.folder_of),
         Route(f"{_ONE}/names", past.rename, methods=["POST"]),
         Route(f"{_ONE}/meeting.zip", past.download),
         Route(_ONE, past.delete, methods=["DELETE"]),

@@ -79,6 +79,11 @@ class Hub:
         self._end: bytes | None = None
         self._closed = False
 
+    @property
+    def outlasts_meeting(self) -> bool:
+        """Whether the server stays up after the end, as it does for all but `srr live`."""
+        return self._room or self.meeting.header.mode != "live"
+
     def conclude(self, outcome: Outcome) -> None:
         self.outcome = outcome
         self._wake_all()

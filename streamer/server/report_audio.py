@@ -15,18 +15,18 @@ from streamer.record.folder import AUDIO_LINKS
 from streamer.server import query
 
 
-def audio_routes(
+def routes(
     prefix: str,
     folder_of: Callable[[Request], Path],
     *,
-    lasting: Callable[[], bool] = lambda: True,
+    lasting: Callable[[Request], bool] = lambda request: True,
     middleware: Sequence[Middleware] = (),
 ) -> list[Route]:
     """`lasting` tells whether the server stays up for long enough to be listened to."""
 
     # Starlette runs plain functions in a thread.
     def links(request: Request) -> Response:
-        script = served_script(folder_of(request), lasting=lasting())
+        script = served_script(folder_of(request), lasting=lasting(request))
         return Response(script, media_type="text/javascript")
 
     def sound(request: Request) -> Response:

@@ -15,7 +15,7 @@ from srr.errors import SrrError
 from srr.settings import MAX_HOURS
 from streamer.record.audio import pcm, wav_header
 from streamer.record.folder import REPORT
-from streamer.server import limits, query
+from streamer.server import limits, query, report_audio
 from streamer.server.access import Permission, requires
 from streamer.server.headers import REPORT_HEADERS
 from streamer.server.hub import current_hub
@@ -28,13 +28,20 @@ class MeetingRoutes:
     def __init__(self) -> None:
         self._downloads = 0
         watch = [requires(Permission.WATCH)]
+        control = [requires(Permission.CONTROL)]
         download = [*watch, Middleware(self._counted)]
         self.routes: list[BaseRoute] = [
             WebSocketRoute("/ws", self._subscribe, middleware=watch),
             Route("/health", self._health, middleware=watch),
             Route("/events", self._events, middleware=download),
             Route("/audio", self._audio, middleware=download),
-            Route(f"/{REPORT}", self._report, middleware=[requires(Permission.CONTROL)]),
+            Route(f"/{REPORT}", self._report, middleware=control),
+            *report_audio.routes(
+                "",
+                lambda request: current_hub(request).reported_folder(),
+                lasting=lambda request: current_hub(request).outlasts_meeting,
+                middleware=control,
+            ),
         ]
 
     async def _subscribe(self, socket: WebSocket) -> None:
