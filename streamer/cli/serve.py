@@ -1,4 +1,4 @@
-"""`srr demo`, `srr live` and `srr replay`: a meeting with its page and its websocket."""
+"""`srr demo`, `srr live`, `srr room` and `srr replay`: meetings with a page and a websocket."""
 
 from pathlib import Path
 from typing import Annotated
@@ -102,6 +102,23 @@ def live(
         settings = as_before(settings, resume, keep_audio)
     source, microphones = live_input(settings, pipe=bool(pipe), resume=resume)
     serve_meeting(plan, source, settings, microphones)
+
+
+@app.command()
+def room(
+    config: options.Config = None,
+    model: options.Model = None,
+    hop: options.Hop = None,
+    window: options.Window = None,
+    host: Host = None,
+    port: Port = None,
+    browser: Browser = None,
+) -> None:
+    """Stay up, and run meetings, uploads and reports from a home page."""
+    settings = options.settings_from(**locals())
+    from streamer.room.serving import serve_room
+
+    serve_room(settings)
 
 
 @app.command()

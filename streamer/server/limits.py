@@ -34,6 +34,11 @@ PACKET_BURST = 2000
 """Packets from one microphone, as after a stall."""
 MAX_AHEAD = 5.0
 """Seconds by which a microphone's index may run ahead of the time since it connected."""
+MAX_UPLOADS = 4
+UPLOAD_FILES = 2000
+UPLOAD_BYTES = 20 * 10**9
+DISK_RESERVE = 200 * 10**6
+"""Bytes that an upload leaves free, for a live meeting's record."""
 FAREWELL = 0.3
 """Seconds that clients get to take the last messages, and again to close."""
 REPORT_SECONDS = 10.0

@@ -16,7 +16,7 @@ from streamer.server.hub import Hub
 from streamer.server.joining import audio_routes, host_routes, own_routes
 from streamer.server.listener import Listener, given_tls
 from streamer.server.routes import MeetingRoutes
-from streamer.settings.server import DEFAULT_PORT, ServerSettings
+from streamer.settings.server import DEFAULT_JOIN_PORT, DEFAULT_PORT, ServerSettings
 
 if TYPE_CHECKING:
     from streamer.server.joining.port import JoinPort
@@ -57,12 +57,12 @@ class Server:
         name = next(iter(self.settings.hostnames), self.listener.shared_name)
         return self.listener.link(name, "/", self.settings.watch_token)
 
-    def open_join_port(self) -> None:
-        """Listen for phones too, from the next `show` on."""
+    def open_join_port(self, preferred: int | None = None) -> None:
+        """Listen for phones too, from the next `show` on. The settings' own port comes first."""
         if not self.join_port:
             from streamer.server.joining.port import JoinPort
 
-            self.join_port = JoinPort(self.settings)
+            self.join_port = JoinPort(self.settings, preferred or DEFAULT_JOIN_PORT)
             self.settings = replace(self.settings, join_port=self.join_port.listener.port)
 
     @asynccontextmanager

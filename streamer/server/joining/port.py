@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from streamer.server.joining.certificate import self_signed
 from streamer.server.listener import Listener, given_tls
-from streamer.settings.server import DEFAULT_JOIN_PORT, ServerSettings
+from streamer.settings.server import ServerSettings
 
 _LIKELY_NETWORKS = ("192.168.", "10.")
 """Wi-Fi is usually in these. Containers and virtual machines usually take 172.16.0.0/12."""
 
 
 class JoinPort:
-    def __init__(self, settings: ServerSettings) -> None:
+    def __init__(self, settings: ServerSettings, default_port: int) -> None:
         host = settings.host or "0.0.0.0"
         everywhere = host in ("0.0.0.0", "::")
         self._names = [*settings.hostnames, *(_own_addresses() if everywhere else [host])]
@@ -22,7 +22,7 @@ class JoinPort:
         if self.self_signed:
             certificate = self_signed([*self._names, "localhost", "127.0.0.1"])
             settings = replace(settings, certificate=str(certificate))
-        self.listener = Listener(host, settings.join_port, DEFAULT_JOIN_PORT, given_tls(settings))
+        self.listener = Listener(host, settings.join_port, default_port, given_tls(settings))
 
     def links(self, token: str) -> list[str]:
         """The links to the phone's page, the likeliest to work first."""
