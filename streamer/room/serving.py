@@ -12,7 +12,7 @@ from streamer.room import past
 from streamer.room.meetings import Meetings
 from streamer.room.sound_check import SoundCheck
 from streamer.room.uploads import Uploads
-from streamer.server.access import Permission, new_token, requires
+from streamer.server.access import Permission, guarded, new_token
 from streamer.server.server import Server
 from streamer.settings import Settings
 from streamer.signals import call_on_signals
@@ -22,8 +22,8 @@ HOME = "/home/"
 
 def serve_room(settings: Settings) -> None:
     """Even on loopback it needs a token, since it gives every past meeting."""
-    guarded = replace(settings.server, control_token=settings.server.control_token or new_token())
-    with closing(Server(guarded, terminal.origin_hint())) as server:
+    own = replace(settings.server, control_token=settings.server.control_token or new_token())
+    with closing(Server(own, terminal.origin_hint())) as server:
         asyncio.run(_serve(server, settings))
 
 
@@ -47,5 +47,5 @@ async def _serve(server: Server, settings: Settings) -> None:
 
 
 def _for_the_host(route: Route) -> Route:
-    route.app = requires(Permission.CONTROL).cls(route.app)
+    route.app = guarded(route.app, Permission.CONTROL)
     return route

@@ -97,17 +97,18 @@ class Access:
         return Permission(0)
 
 
+def guarded(app: ASGIApp, needed: Permission) -> ASGIApp:
+    """A route's application behind the access rules. What was granted is the request's `auth`."""
+
+    async def admit(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["auth"] = scope["app"].state.access.admit(HTTPConnection(scope), needed)
+        await app(scope, receive, send)
+
+    return admit
+
+
 def requires(needed: Permission) -> Middleware:
-    """Middleware for a route. It leaves what was granted in the request's `auth`."""
-
-    def guard(app: ASGIApp) -> ASGIApp:
-        async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-            scope["auth"] = scope["app"].state.access.admit(HTTPConnection(scope), needed)
-            await app(scope, receive, send)
-
-        return guarded
-
-    return Middleware(guard)
+    return Middleware(guarded, needed)
 
 
 def _from_another_site(headers: Headers) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from streamer.meeting.hosted import HostedMeeting
 from streamer.record.folder import REPORT
 from streamer.server import limits
 from streamer.server.access import Permission
+from streamer.server.hello import encode_hello
 from streamer.server.history import Cursor
 from streamer.server.joining.microphones import Microphone, Microphones
 from streamer.server.messages import PROTOCOL, Error, Hello, Outcome
@@ -74,8 +76,7 @@ class Hub:
         self.ended_by_host = False
         self.outcome: Outcome | None = None
         """As the host is told it."""
-        self._page = page
-        self._room = room
+        self._hello = partial(encode_hello, meeting, page, joining=bool(microphones), room=room)
         self._end: bytes | None = None
         self._closed = False
 
@@ -118,7 +119,7 @@ class Hub:
         self.clients.add(client)
         try:
             await socket.accept()
-            await client.send(self._hello(client, cursor))
+            await client.send(self._hello(cursor, can_control=client.can_control))
             async with asyncio.TaskGroup() as tasks:
                 sending = tasks.create_task(self._send_events(client, cursor))
                 await self._take_commands(client)
@@ -197,55 +198,6 @@ class Hub:
             except SrrError as refusal:
                 await client.send(_encode(Error(t=self.meeting.elapsed, message=str(refusal))))
         return None
-
-    def _hello(self, client: _Client, cursor: Cursor) -> bytes:
-        meeting = self.meeting
-        header, state = meeting.header, meeting.state
-        levels = None if state.ended else meeting.levels
-        hello = Hello(
-            t=meeting.elapsed,
-            protocol=PROTOCOL,
-            meeting=header.meeting,
-            title=header.title,
-            started=state.began or header.started,
-            mode=header.mode,
-            participants=state.participants,
-            levels=levels,
-            speaking=[p.participant for p in levels.people if p.speaking] if levels else [],
-            excluded=sorted(state.excluded),
-            model=header.model,
-            settings=header.settings,
-            page=replace(self._page, wall_roles=state.wall_roles),
-            state=state.phase,
-            speed=state.speed,
-            duration=meeting.duration,
-            audible=meeting.audible,
-            keeps_audio=meeting.keeps_audio,
-            can_control=client.can_control,
-            joining=self.microphones is not None,
-            room=self._room,
-            last_seq=meeting.journal.last_seq,
-            history=[],
-        )
-        if hello.model and len(_encode(hello.model)) > limits.MAX_MESSAGE // 4:
-            hello.model = replace(hello.model, meetings=[])
-        history = cursor.history(limits.MAX_MESSAGE - len(_encode(hello)))
-        return _encode(replace(hello, history=[*map(msgspec.Raw, history)]))
-
-
-def current_hub(request: HTTPConnection) -> Hub:
-    """The hub of the meeting that the request's server is showing."""
-    hub: Hub | None = request.app.state.server.hub
-    if not hub:
-        raise HTTPException(HTTPStatus.NOT_FOUND, "No meeting has started yet.")
-    return hub
-
-
-def current_microphones(request: HTTPConnection) -> Microphones:
-    if not (microphones := current_hub(request).microphones):
-        message = "Microphones cannot join this meeting. Start it with --join."
-        raise HTTPException(HTTPStatus.NOT_FOUND, message)
-    return microphones
 
 
 async def _wait_until(condition: Callable[[], bool], seconds: float) -> None:

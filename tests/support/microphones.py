@@ -22,6 +22,7 @@ class Phone:
     """How a phone sends. Times are seconds."""
 
     rate: int = SAMPLE_RATE
+    packet: float = 0.1
     joins: float = 0.0
     drift: float = 0.0
     latency: float = 0.0
@@ -31,10 +32,10 @@ class Phone:
     """Nothing arrives from the first time to the second, and then all of it does."""
 
     def packets(self, sound, seed=0):
-        """(arrival, index, samples) for each 100 ms of 16 kHz sound, from when it joins."""
+        """(arrival, index, samples) for each packet of 16 kHz sound, from when it joins."""
         true_rate = self.rate * (1 + self.drift)
         samples = soxr.resample(sound[round(self.joins * SAMPLE_RATE) :], SAMPLE_RATE, true_rate)
-        rng, step, arrival = np.random.default_rng(seed), self.rate // 10, 0.0
+        rng, step, arrival = np.random.default_rng(seed), round(self.rate * self.packet), 0.0
         for index in range(0, len(samples) - step + 1, step):
             sent = self.joins + (index + step) / true_rate + self.latency
             due = self.stall[1] if self.stall[0] <= sent < self.stall[1] else sent

@@ -90,7 +90,8 @@ class Served:
 
     def await_start(self):
         self.url = self.printed(r"Page: +(\S+)")[1]
-        self.folder = Path(self.printed(r"Folder: (.+)")[1].strip())
+        if "/home/" not in self.url:
+            self.folder = Path(self.printed(r"Folder: (.+)")[1].strip())
         self.port = urlsplit(self.url).port
         self.token = token_of(self.url)
 
@@ -209,3 +210,8 @@ def serve(*arguments, port=0, program=SRR, **popen):
         if process.stdin:
             with suppress(OSError):
                 process.stdin.close()
+
+
+def room(*arguments, **options):
+    """Run `srr room`, with both its ports on loopback, until the block ends."""
+    return serve("room", "--host", "127.0.0.1", *arguments, **options)

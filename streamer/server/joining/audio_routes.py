@@ -13,7 +13,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from streamer.server import limits, query
 from streamer.server.access import Permission, requires
-from streamer.server.hub import current_microphones
+from streamer.server.current import current_microphones
 from streamer.server.joining.messages import Welcome
 from streamer.server.joining.microphones import Microphone, Microphones
 from streamer.server.joining.stream import BadPacket, Stream

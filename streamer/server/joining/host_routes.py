@@ -10,7 +10,7 @@ from starlette.routing import BaseRoute, Route
 
 from streamer.server import query
 from streamer.server.access import Permission, requires
-from streamer.server.hub import current_hub, current_microphones
+from streamer.server.current import current_hub, current_microphones
 from streamer.server.joining.messages import Door, Joined, JoinPanel, Remove
 
 

@@ -157,6 +157,28 @@ def test_a_client_that_takes_nothing_is_dropped(tmp_path):
         assert "Traceback" not in srr.output
 
 
+def test_a_connection_that_never_finishes_its_request_is_dropped():
+    with (
+        serve("demo", program=altered("server.limits.STALL_SECONDS = 1")) as srr,
+        socket.create_connection(("127.0.0.1", srr.port), timeout=60) as idle,
+        srr.connect() as client,
+    ):
+        idle.sendall(b"GET / HTTP/1.1\r\n")
+        assert idle.recv(1) == b""
+        client.until("roles")
+
+
+def test_downloads_count_until_they_are_taken():
+    with serve("demo", program=altered("server.limits.MAX_DOWNLOADS = 1")) as srr:
+        with socket.socket() as slow:
+            slow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+            slow.connect(("127.0.0.1", srr.port))
+            slow.sendall(b"GET /audio?seconds=30 HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            assert slow.recv(12) == b"HTTP/1.1 200"
+            assert srr.call("GET", "/events").status_code == 503
+        wait_for(lambda: srr.call("GET", "/events").status_code == 200)
+
+
 def test_the_report_is_there_when_a_pipe_ends(tmp_path):
     soundfile.write(tmp_path / "talk.wav", talk(), 16_000)
     with (

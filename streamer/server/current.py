@@ -1,0 +1,25 @@
+"""Finds, for a request, the meeting that its server is showing."""
+
+from http import HTTPStatus
+
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+
+from streamer.server.hub import Hub
+from streamer.server.joining.microphones import Microphones
+
+
+def current_hub(request: HTTPConnection) -> Hub:
+    hub: Hub | None = request.app.state.server.hub
+    if not hub:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "No meeting has started yet.")
+    return hub
+
+
+def current_microphones(request: HTTPConnection) -> Microphones:
+    if not (microphones := current_hub(request).microphones):
+        message = "Microphones cannot join this meeting. Start it with --join."
+        raise HTTPException(HTTPStatus.NOT_FOUND, message)
+    return microphones
+
+
