@@ -2,9 +2,9 @@
 
 python -m benchmarks.phones [--phones 16] [--seconds 45] [--requests]
 
-Each phone plays a channel of the real minute over TLS at 48 kHz, with simulated jitter and drift, and
-asks for its own view once a second. One stalls for 1.5 s across an update. The peer is `srr live` on a
-pipe of the same channels.
+Each phone plays a channel of the real minute over TLS at 48 kHz, with simulated jitter and drift,
+and asks for its own view once a second. One stalls for 1.5 s across an update. The peer is
+`srr live` on a pipe of the same channels.
 """
 
 import argparse
@@ -103,7 +103,9 @@ def main():
             peer = measure(srr, asked.seconds)[0]
     print(f"{asked.phones} phones: {share:.1%} of a core, {memory:.0f} MB")
     print(f"The same channels on a pipe: {peer:.1%}; phones cost {share / peer:.1f} times that")
-    print(f"Roles come after a median of {np.median(delays):.2f} s, and at most {max(delays):.2f} s")
+    print(
+        f"Roles come after a median of {np.median(delays):.2f} s, and at most {max(delays):.2f} s"
+    )
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 python -m benchmarks.room_memory [--meetings 16] [--minutes 30]
 
-The room runs with its clocks sped up, so that eight hours take some twenty minutes. Four phones play
-the real minute over and over, over TLS, and each meeting ends with its reports.
+The room runs with its clocks sped up, so that eight hours take some twenty minutes. Four phones
+play the real minute over and over, over TLS, and each meeting ends with its reports.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Analyses an upload in a process of its own, so that a live meeting is not slowed.
 
-It reads a `Job`, writes the plan, waits for a line, and then writes its progress, all as JSON lines.
+It reads a `Job`, writes the plan, waits for a line, and then writes its progress, as JSON lines.
 """
 
 import sys
@@ -49,7 +49,7 @@ def main() -> None:
     try:
         with closing(open_source(job.sources, job.settings, patient=True)) as source:
             people = [person.name for person in named(source.speakers, job.settings)]
-            tell(state="planned", plan=list(source.plan), people=people, duration=source.duration)
+            tell(state="planned", plan=[], people=people, duration=source.duration)
             if sys.stdin.buffer.readline():
                 folder = batch.analyse(
                     source, job.settings, None, lambda done: tell(state="analysing", done=done)

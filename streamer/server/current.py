@@ -21,5 +21,3 @@ def current_microphones(request: HTTPConnection) -> Microphones:
         message = "Microphones cannot join this meeting. Start it with --join."
         raise HTTPException(HTTPStatus.NOT_FOUND, message)
     return microphones
-
-

@@ -53,5 +53,3 @@ def encode_hello(
         hello.model = replace(hello.model, meetings=[])
     history = cursor.history(limits.MAX_MESSAGE - len(_encode(hello)))
     return _encode(replace(hello, history=[*map(msgspec.Raw, history)]))
-
-

@@ -9,10 +9,8 @@ from http import HTTPStatus
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 from starlette import status
 from starlette.exceptions import HTTPException
-from starlette.requests import HTTPConnection
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
 
 from srr.errors import SrrError
@@ -25,7 +23,7 @@ from streamer.server.access import Permission
 from streamer.server.hello import encode_hello
 from streamer.server.history import Cursor
 from streamer.server.joining.microphones import Microphone, Microphones
-from streamer.server.messages import PROTOCOL, Error, Hello, Outcome
+from streamer.server.messages import Error, Outcome
 from streamer.settings import PageSettings
 
 _encode = msgspec.json.encode

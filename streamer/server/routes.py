@@ -17,8 +17,8 @@ from streamer.record.audio import pcm, wav_header
 from streamer.record.folder import REPORT
 from streamer.server import limits, query, report_audio
 from streamer.server.access import Permission, requires
-from streamer.server.headers import REPORT_HEADERS
 from streamer.server.current import current_hub
+from streamer.server.headers import REPORT_HEADERS
 from streamer.server.messages import Health
 
 LAGGING = 1.0

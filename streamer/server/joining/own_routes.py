@@ -12,8 +12,8 @@ from starlette.routing import BaseRoute, Route
 from streamer.record.reading import read_record
 from streamer.server import query
 from streamer.server.access import Permission, requires
-from streamer.server.headers import REPORT_HEADERS
 from streamer.server.current import current_hub, current_microphones
+from streamer.server.headers import REPORT_HEADERS
 from streamer.server.joining.messages import Invitation, Mute, OwnView
 from streamer.server.joining.microphones import Microphone
 
