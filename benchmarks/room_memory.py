@@ -24,10 +24,8 @@ import threading, time
 from types import SimpleNamespace
 from streamer import cli
 from streamer.capture import reader
-from streamer.server.joining import stream
 from streamer.sources.network import source
 reader.now = lambda: time.monotonic() * {speed}
-stream.time = SimpleNamespace(monotonic=reader.now)
 class Hurried(threading.Event):
     def wait(self, seconds):
         return super().wait(seconds / {speed})

@@ -18,6 +18,7 @@ from streamer.hosting.live_input import live_input
 from streamer.hosting.session import Plan, Session, open_session
 from streamer.meeting.resuming import as_before
 from streamer.record.state import Phase
+from streamer.room.listing import folders_by_id
 from streamer.room.setup import Setup, remembered
 from streamer.room.sound_check import SoundCheck
 from streamer.server import query
@@ -27,7 +28,7 @@ from streamer.text import printable
 
 
 class Current(Struct):
-    """The meeting on show. `id` is its folder's name."""
+    """The meeting on show. `id` is its folder's path within the room's."""
 
     id: str
     title: str
@@ -79,7 +80,7 @@ class Meetings:
 
     async def _resume(self, request: Request) -> Response:
         id = (await query.body(request, Resume)).id
-        folder = next((each for each in self._folder.iterdir() if each.name == id), None)
+        folder = (await asyncio.to_thread(folders_by_id, self._folder)).get(id)
         if not folder:
             raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such meeting.")
         settings = await asyncio.to_thread(as_before, Settings(model=self._settings.model), folder)
@@ -120,7 +121,8 @@ class Meetings:
         return not current or current.state == "ended" or not self.in_use()
 
     def _current(self) -> Current | None:
-        if not self._session:
+        if not self._session or self._session.hub.is_deleted:
             return None
         meeting = self._session.hub.meeting
-        return Current(self._session.folder.name, meeting.header.title, meeting.state.phase)
+        id = self._session.folder.resolve().relative_to(self._folder, walk_up=True).as_posix()
+        return Current(id, meeting.header.title, meeting.state.phase)

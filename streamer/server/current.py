@@ -11,8 +11,8 @@ from streamer.server.joining.microphones import Microphones
 
 def current_hub(request: HTTPConnection) -> Hub:
     hub: Hub | None = request.app.state.server.hub
-    if not hub:
-        raise HTTPException(HTTPStatus.NOT_FOUND, "No meeting has started yet.")
+    if not hub or hub.is_deleted:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "No meeting is running.")
     return hub
 
 

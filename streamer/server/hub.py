@@ -74,14 +74,16 @@ class Hub:
         self.ended_by_host = False
         self.outcome: Outcome | None = None
         """As the host is told it."""
+        self.outlasts_meeting = room or meeting.header.mode != "live"
+        """Whether the server stays up after the end, as it does for all but `srr live`."""
         self._hello = partial(encode_hello, meeting, page, joining=bool(microphones), room=room)
         self._end: bytes | None = None
         self._closed = False
 
     @property
-    def outlasts_meeting(self) -> bool:
-        """Whether the server stays up after the end, as it does for all but `srr live`."""
-        return self._room or self.meeting.header.mode != "live"
+    def is_deleted(self) -> bool:
+        """Whether the meeting is over and its record has gone, so that none of it may be shown."""
+        return bool(self.outcome) and not self.meeting.journal.path.exists()
 
     def conclude(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -1,13 +1,13 @@
 """One connection's packets: the index of the first sample as `<u8`, then samples as `<i2`."""
 
 import asyncio
-import time
 
 import numpy as np
 from starlette import status
 
 from srr.errors import SrrError
 from srr.frames import Samples
+from streamer.capture import reader
 from streamer.server import limits
 
 _INDEX_BYTES = 8
@@ -28,7 +28,7 @@ class Stream:
         self.ended: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()
         """The close code and the reason."""
         self._rate, self._rate_limit = rate, rate_limit
-        self._began = time.monotonic()
+        self._began = reader.now()
         self._next_index = 0
 
     def decode(self, packet: bytes) -> tuple[int, Samples]:
@@ -41,7 +41,7 @@ class Stream:
             raise BadPacket(status.WS_1008_POLICY_VIOLATION, reason)
         index = int.from_bytes(packet[:_INDEX_BYTES], "little")
         samples = np.frombuffer(packet, "<i2", offset=_INDEX_BYTES)
-        stop, elapsed = index + len(samples), time.monotonic() - self._began
+        stop, elapsed = index + len(samples), reader.now() - self._began
         if stop / self._rate > elapsed * _FASTEST_CLOCK + limits.MAX_AHEAD:
             reason = (
                 "The index is ahead of the clock. Send in real time, at the rate that you gave."
