@@ -63,6 +63,8 @@ class Meeting:
             case Gap():
                 for piece in self.pieces(block):
                     self.take(piece)
+            case Arrival(channel) | Departure(channel) if self._is_merged(channel):
+                pass  # the person comes and goes with the channel that remains
             case Arrival(channel) if channel < len(self.roster.speakers):
                 self.analyser.rejoin(self.roster.speakers[channel])
             case Arrival(_, name):
@@ -130,6 +132,9 @@ class Meeting:
 
     def close(self) -> None:
         self.recorder.close()
+
+    def _is_merged(self, channel: int) -> bool:
+        return any(id in self.roster.merged for id in self.roster.speakers[channel : channel + 1])
 
     def _listened_to(self, samples: Samples) -> Samples:
         if self.state.began is None:

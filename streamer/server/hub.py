@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
 
 from srr.errors import SrrError
-from srr.events import End, Event, Levels, PersonRole, Roles
+from srr.events import End, Event, Levels, Participant, PersonRole, Roles
 from streamer.meeting.commands import Command, Finish, Refused
 from streamer.meeting.hosted import HostedMeeting
 from streamer.record.folder import REPORT
@@ -96,10 +96,11 @@ class Hub:
             raise HTTPException(HTTPStatus.NOT_FOUND, "This meeting has no report.")
         return folder
 
-    def name_of(self, microphone: Microphone) -> str:
-        """The host may have renamed its person."""
-        people = self.meeting.state.participants
-        return next((p.name for p in people if p.id == microphone.id), microphone.name)
+    def person_of(self, microphone: Microphone) -> Participant:
+        """The host may have renamed its person, or merged them with another."""
+        roster = self.meeting.state.roster
+        id = roster.merged.get(microphone.id, microphone.id)
+        return next((p for p in roster.members if p.id == id), Participant(id, microphone.name))
 
     async def close(self) -> None:
         """Let clients take the last messages, and pages their reports; then close them."""

@@ -34,7 +34,7 @@ async def _panel(request: Request) -> Response:
         self_signed=port.self_signed,
         open=microphones.open,
         microphones=[
-            Joined(participant=each.id, name=hub.name_of(each), microphone=each.state)
+            Joined(participant=each.id, name=hub.person_of(each).name, microphone=each.state)
             for each in microphones.all
         ],
     )

@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from streamer.outputs.personal import render_personal
 from streamer.record.reading import read_record
 from streamer.server import query
 from streamer.server.access import Permission, requires
@@ -47,20 +48,20 @@ async def _invitation(request: Request) -> Response:
 
 async def _own_view(request: Request) -> Response:
     hub, microphone = current_hub(request), _own(request)
-    meeting, id = hub.meeting, microphone.id
+    meeting, person = hub.meeting, hub.person_of(microphone)
     microphone.last_poll = time.monotonic()
     levels = meeting.levels.people if meeting.levels and not meeting.state.ended else []
     view = OwnView(
-        participant=id,
-        name=hub.name_of(microphone),
+        participant=person.id,
+        name=person.name,
         title=meeting.header.title,
         t=meeting.elapsed,
         state=meeting.state.phase,
         microphone=microphone.state,
-        excluded=id in meeting.state.excluded,
+        excluded=person.id in meeting.state.excluded,
         keeps_audio=meeting.keeps_audio,
-        speaking=any(level.speaking for level in levels if level.participant == id),
-        estimate=hub.estimates.get(id),
+        speaking=any(level.speaking for level in levels if level.participant == person.id),
+        estimate=hub.estimates.get(person.id),
         report=bool(hub.outcome and hub.outcome.report),
     )
     return query.json_response(view)
@@ -79,15 +80,14 @@ async def _leave(request: Request) -> Response:
 
 async def _own_report(request: Request) -> Response:
     """It is rendered once, however often it is asked for."""
-    microphone, folder = _own(request), current_hub(request).reported_folder()
+    hub, microphone = current_hub(request), _own(request)
+    folder, id = hub.reported_folder(), hub.person_of(microphone).id
     if not microphone.report:
-        microphone.report = asyncio.create_task(asyncio.to_thread(_render, folder, microphone.id))
+        microphone.report = asyncio.create_task(asyncio.to_thread(_render, folder, id))
     report = await microphone.report
     microphone.has_report = True
     return HTMLResponse(report, headers=REPORT_HEADERS)
 
 
 def _render(folder: Path, id: str) -> str:
-    from streamer.outputs.personal import render_personal
-
     return "".join(render_personal([(read_record(folder), id)]))
