@@ -36,7 +36,7 @@ def analyse_samples(
 ) -> Iterator[Update | End]:
     """The events of a recording shaped (samples, people): floats within ±1, or signed integers.
 
-    `settings` are those of `AnalysisSettings`.
+    `settings` are those of `AnalysisSettings`. `model` may also be an object of your own.
     """
     layout = f"Give floats or signed integers shaped (samples, people), for up to {MAX_PEOPLE}."
     try:
@@ -61,7 +61,7 @@ def analyse_timeline(
 
     Speakers are in natural order: s2 comes before s10.
 
-    `settings` are those of `AnalysisSettings`.
+    `settings` are those of `AnalysisSettings`. `model` may also be an object of your own.
     """
     if not isinstance(speech, Timeline):
         if isinstance(speech, str | PathLike | Mapping) or not np.iterable(speech):
@@ -124,7 +124,9 @@ def _analyse(
         if wrong := [role for role in roles if not isinstance(role, str | None)]:
             raise SettingsError(f"{brief(wrong[0])} is not a formal role. Give a word, or None.")
         people = [Participant(p.id, p.name, r) for p, r in zip(people, roles, strict=True)]
-    analyser = Analyser(people, _settings(settings))
+    named = isinstance(settings.get("model", ""), str | PathLike)
+    model = None if named else settings.pop("model")
+    analyser = Analyser(people, _settings(settings), model)
     warnings = unused_roles(analyser.model.info if analyser.model else None, people)
     return _events(warnings, analyser, blocks)
 

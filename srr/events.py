@@ -54,6 +54,7 @@ NoticeCode = Literal[
     "source",
     "trained_on",
     "formal_roles",
+    "model_failed",
 ]
 
 

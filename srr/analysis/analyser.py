@@ -13,6 +13,7 @@ from srr.clock import SAMPLES_PER_FRAME, to_seconds
 from srr.errors import InputError
 from srr.frames import Frames, Mic, Samples, unheard
 from srr.frontend import FrontEnd
+from srr.roles.custom import as_role_model
 from srr.roles.files import load_model
 from srr.roles.model import RoleModel
 from srr.roster import Roster
@@ -31,15 +32,17 @@ class Analyser:
         self,
         participants: Sequence[events.Participant],
         settings: AnalysisSettings | None = None,
-        model: RoleModel | None = None,
+        model: object = None,
         front_end: FrontEnd | None = None,
     ) -> None:
-        """`model` stands in for the one that the settings name.
+        """`model` stands in for the one that the settings name: srr's, or a custom one.
 
         Without a `front_end`, each participant has a close microphone on a channel of their own.
         """
         self.settings = settings = settings or AnalysisSettings()
-        self.model = (model or load_model(settings.model)) if settings.roles else None
+        self.model: RoleModel | None = None
+        if settings.roles:
+            self.model = load_model(settings.model) if model is None else as_role_model(model)
         self.roster = Roster(participants)
         self.on_frames: Callable[[Frames], None] = lambda frames: None
         """Called with the front end's frames of the meeting, those of people left out included."""

@@ -11,6 +11,7 @@ from srr.analysis import microphones
 from srr.analysis.recall import prosody_of
 from srr.analysis.updates import roles_event
 from srr.clock import to_frames, to_seconds
+from srr.errors import ModelError
 from srr.frames import Frames, Mic
 from srr.roles.model import RoleModel, SpeakerMetadata
 from srr.roster import Roster, find
@@ -30,6 +31,7 @@ class Tracker:
         people = len(roster.members)
         self.conversation = Conversation(people, window=to_frames(settings.window))
         self._roster, self._model = roster, model
+        self._model_failed = False
         self._chair = None if settings.chair is None else find(roster.members, settings.chair)
         self._hop = to_frames(settings.hop)
         self._tally = TalkTally(people)
@@ -114,14 +116,27 @@ class Tracker:
             due = (conversation.now // self._hop + 1) * self._hop
             updates += self._advance(min(due, conversation.settled))
             if conversation.now == due and self._joined:
-                updates.append(self._roles())
+                updates += self._update()
         return updates
 
-    def _roles(self) -> events.Roles:
+    def _update(self) -> list[Update]:
+        """A role update. While the model fails there are no roles, and one notice says why."""
+        failed_before, self._model_failed = self._model_failed, False
+        try:
+            return [self._roles(self._model)]
+        except ModelError as error:
+            self._model_failed, update = True, self._roles(None)
+            message = f"{error} There are no roles while it fails."
+            notice = events.Notice(
+                t=update.t, code="model_failed", level="warning", message=message, participants=[]
+            )
+            return [update] if failed_before else [notice, update]
+
+    def _roles(self, model: RoleModel | None) -> events.Roles:
         members, window = self._roster.members, self.conversation.window()
         metadata = SpeakerMetadata(self._chair, tuple(person.formal_role for person in members))
         ids, talk = [person.id for person in members], self._tally.talk(window)
-        update = roles_event(window, talk, ids, self._model, metadata, self._hop)
+        update = roles_event(window, talk, ids, model, metadata, self._hop)
         announced = self.announced
         update.people = [person for person in update.people if person.participant in announced]
         update.open = self.open

@@ -76,6 +76,15 @@ def read_labels(path: str | Path) -> dict[str, list[Label]]:
     return meetings
 
 
+def role_named(text: str, where: str = "") -> str:
+    """The role that the text names, in lower case. ValueError suggests what was meant."""
+    if (role := text.lower()) in LABELLED_ROLES:
+        return role
+    close = get_close_matches(role, LABELLED_ROLES, n=1)
+    remedy = f"Did you mean {close[0]}?" if close else f"Use {', '.join(LABELLED_ROLES)}."
+    raise ValueError(f"{text[:40]!r}{where} is not a role. {remedy}")
+
+
 @contextmanager
 def _at(path: Path, line: int) -> Iterator[None]:
     try:
@@ -133,11 +142,7 @@ def _header(cells: list[str]) -> _Columns | None:
 def _label(row: dict[str, str]) -> Label:
     if missing := [name for name in _NEEDED if not row[name]]:
         raise ValueError(f"the {missing[0]} is missing. {_LAYOUT}")
-    role = row["role"].lower()
-    if role not in LABELLED_ROLES:
-        close = get_close_matches(role, LABELLED_ROLES, n=1)
-        remedy = f"Did you mean {close[0]}?" if close else f"Use {', '.join(LABELLED_ROLES)}."
-        raise ValueError(f"{row['role'][:40]!r}, in the role's column, is not a role. {remedy}")
+    role = role_named(row["role"], ", in the role's column,")
     start, end = (_time(row[name], row.get("clip", "")) for name in ("start", "end"))
     shortest, longest = CLIP_SECONDS
     if not shortest <= round(end - start, 6) <= longest:

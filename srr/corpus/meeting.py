@@ -28,6 +28,10 @@ class LabelledMeeting:
     """Reads the meeting from its start, in blocks with a column for each participant."""
     label_set: LabelSet = "sapru"
     """Sapru's layout gives roles to clips; the 2011 paper's follows each person continuously."""
+    over_speech: bool = True
+    """Continuous labels are read only where their person speaks. False reads them over all time."""
+    from_estimates: bool = False
+    """The labels began as srr's own output."""
     has_audio: bool = False
     """The frames come from headsets through the front end, not from a timeline."""
     fingerprint: str | None = None

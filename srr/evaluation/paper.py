@@ -36,18 +36,24 @@ class RandomBaseline:
 MODELS = {name: recipe for name, recipe in RECIPES.items() if isinstance(recipe, DbnRecipe)}
 PARTS: dict[str, Recipe] = {
     "random": RandomBaseline(),
-    "unigram": DbnRecipe(streams=("turns",), bigram=False),
-    "bigram": DbnRecipe(streams=("turns",)),
-    "duration": DbnRecipe(streams=("duration",)),
-    "prosody": DbnRecipe(streams=("prosody",)),
+    "unigram": DbnRecipe(streams=("turns",), bigram=False, biases=False),
+    "bigram": DbnRecipe(streams=("turns",), biases=False),
+    "duration": DbnRecipe(streams=("duration",), biases=False),
+    "prosody": DbnRecipe(streams=("prosody",), biases=False),
+    "dbn1-no-biases": DbnRecipe(biases=False),
 }
+"""The other rows of Table 1. They have no biases, which alone would lift each to about Model 1."""
+WHOLE_MINUTE = "dbn1-whole-minute"
+"""The comparison row: Model 1 with no biases, trained and scored on labels read over all time."""
 _TABLE_1 = {
     "random": ("Random", 0.26),
     "unigram": ("Turns (unigram)", 0.35),
     "bigram": ("Turns (bigram)", 0.49),
     "duration": ("Duration", 0.43),
     "prosody": ("Prosody", 0.41),
+    "dbn1-no-biases": ("Model 1, no biases", 0.59),
     "dbn1": ("Model 1", 0.59),
+    WHOLE_MINUTE: ("Model 1, whole-minute labels", 0.59),
 }
 _TABLE_2 = {  # the total, then each of `ROLES`
     "dbn1": ("Model 1", (0.59, 0.61, 0.62, 0.68, 0.0)),
@@ -80,7 +86,7 @@ def tables(results: Sequence[Result]) -> list[Cell]:
             figure = result.scores.recall[role] if role else result.scores.accuracy
             ours.setdefault(result.split, {})[result.weighting] = figure.value if figure else None
         deaf = any(result.with_audio < len(result.meetings) for result in mine)
-        needs_audio = deaf and model in ("prosody", *MODELS)
+        needs_audio = deaf and model.startswith(("prosody", "dbn"))
         cells.append(
             Cell(
                 table=table,

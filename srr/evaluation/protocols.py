@@ -2,7 +2,7 @@
 
 live   the minute up to each clip's end; everyone with a label counts
 clip   the clip itself; only those who speak in it count
-2011   a minute every 20 s, with its most frequent role; averaged over meetings
+2011   a minute every 20 s, with the role of most of each person's speech; averaged over meetings
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import delayed
 from msgspec import Struct
 
 from srr.clock import to_frames, to_seconds
@@ -28,7 +28,7 @@ from srr.training.folds import (
     transfer_folds,
     with_corpus,
 )
-from srr.training.recipes import Progress, Recipe, no_progress
+from srr.training.recipes import Progress, Recipe, in_parallel, no_progress
 from srr.training.targets import UNLABELLED, Clip, ClipEstimate, Protocol, clip_roles
 
 System = Recipe | FixedModel
@@ -166,8 +166,7 @@ class Evaluation:
         return next(meeting for meeting in self.meetings if meeting.id == id)
 
     def _all(self, calls: list[Any], description: str) -> list[Any]:
-        results = Parallel(self.jobs, return_as="generator")(calls)
-        return list(self.progress(results, len(calls), description))
+        return in_parallel(calls, self.jobs, self.progress, description)
 
 
 def _read(

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from srr.errors import ModelError
 from srr.events import ModelInfo
-from srr.roles.model import RoleModel
+from srr.roles.model import StoredModel
 
 MODEL_FORMAT = 1
 MAX_BYTES = 64 * 2**20
@@ -40,9 +40,14 @@ def shipped_models() -> list[str]:
     return sorted((path.stem for path in SHIPPED.glob("*.npz")), key=lambda n: (n != "default", n))
 
 
-def load_model(name_or_path: str | Path) -> RoleModel:
+def load_model(name_or_path: str | Path) -> StoredModel:
     """A shipped model by its name, or the model in a file."""
     name = str(name_or_path).lower()
+    if name.endswith(".py"):
+        raise ModelError(
+            f"{name_or_path} is Python code, which srr never runs for a settings file or a record. "
+            "If you trust it, give it with --model on the command line, or as an object in Python."
+        )
     path = SHIPPED / f"{name}.npz" if name in shipped_models() else Path(name_or_path).expanduser()
     if not path.is_file():
         raise ModelError(
@@ -61,14 +66,14 @@ def load_model(name_or_path: str | Path) -> RoleModel:
         raise ModelError(f"{path} is a model of an unknown kind, {info.kind[:40]!r}. Upgrade srr.")
     module, class_name = _CLASSES[info.kind]
     try:
-        model: RoleModel = getattr(import_module(module), class_name)(info, arrays)
+        model: StoredModel = getattr(import_module(module), class_name)(info, arrays)
     except (ValueError, LookupError, TypeError) as error:
         problem = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ModelError(f"{path} does not hold a whole model: {problem}. {_REMEDY}") from None
     return model
 
 
-def save_model(model: RoleModel, path: str | Path) -> None:
+def save_model(model: StoredModel, path: str | Path) -> None:
     """Write a model file atomically. The same model always gives the same bytes."""
     members = {_NOTE: msgspec.json.encode(_Note(MODEL_FORMAT, model.info))}
     for name, array in model.arrays().items():

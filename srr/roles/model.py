@@ -42,6 +42,10 @@ class RoleModel(Protocol):
 
     def estimate(self, window: Window, metadata: SpeakerMetadata) -> Estimate: ...
 
+
+class StoredModel(RoleModel, Protocol):
+    """A model that is only numbers, and so can be kept in a model file."""
+
     def arrays(self) -> Mapping[str, NDArray[Any]]:
         """Its parameters, as a model file stores them."""
 

@@ -11,7 +11,7 @@ from srr.corpus.coverage import with_heard_labels
 from srr.corpus.fingerprints import noted
 from srr.corpus.meeting import LabelledMeeting
 from srr.errors import SettingsError
-from srr.roles.model import RoleModel
+from srr.roles.model import StoredModel
 from srr.training import recogniser
 from srr.training.dbn.recipe import DbnRecipe
 from srr.training.targets import HOP, MINUTE, Clip, ClipEstimate, Protocol, in_clips
@@ -75,15 +75,26 @@ def train(
     name: str,
     jobs: int = 1,
     progress: Progress = no_progress,
-) -> RoleModel:
+) -> StoredModel:
     """Train a model for live use on all of these meetings."""
-    calls = (delayed(_extract)(recipe, meeting) for meeting in meetings)
-    examples = Parallel(jobs, return_as="generator")(calls)
-    examples = list(progress(examples, len(meetings), "Reading meetings"))
+    examples = extract_all(recipe, meetings, jobs, progress)
     model = recipe.fit(examples, name=name, labels=describe_labels(meetings))
     notes = {meeting.id: noted(meeting.id, meeting.fingerprint) for meeting in meetings}
     model.info = replace(model.info, meetings=[notes[id] for id in model.info.meetings])
-    return typing.cast(RoleModel, model)
+    return typing.cast(StoredModel, model)
+
+
+def extract_all(
+    recipe: Recipe, meetings: Sequence[LabelledMeeting], jobs: int, progress: Progress
+) -> list[Any]:
+    """Each meeting's examples under the live protocol."""
+    calls = [delayed(_extract)(recipe, meeting) for meeting in meetings]
+    return in_parallel(calls, jobs, progress, "Reading meetings")
+
+
+def in_parallel(calls: list[Any], jobs: int, progress: Progress, description: str) -> list[Any]:
+    """The results of joblib's delayed calls, in order."""
+    return list(progress(Parallel(jobs, return_as="generator")(calls), len(calls), description))
 
 
 def _extract(recipe: Recipe, meeting: LabelledMeeting) -> Any:
@@ -93,8 +104,10 @@ def _extract(recipe: Recipe, meeting: LabelledMeeting) -> Any:
 def describe_labels(meetings: Sequence[LabelledMeeting]) -> str:
     words = {
         "sapru": "Sapru and Bourlard's crowd-voted roles",
-        "2011": "the 2011 paper's continuous roles (AMI participantRoles)",
+        "2011": "the 2011 paper's continuous roles (AMI participantRoles), read over speech",
         "own": "its trainer's own labels",
     }
     used = {"own" if meeting.kind == "own" else meeting.label_set for meeting in meetings}
-    return " and ".join(said for label_set, said in words.items() if label_set in used)
+    described = " and ".join(said for label_set, said in words.items() if label_set in used)
+    circular = any(meeting.from_estimates for meeting in meetings)
+    return described + ", some of which began as srr's own estimates" * circular

@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srr.clock import to_frames
+from srr.clock import FRAME_RATE, to_frames
 from srr.corpus.meeting import LabelledMeeting
 from srr.events import ROLES, Label
 from srr.frames import Floats
+from srr.roles.model import NEUTRAL
 from srr.turns.conversation import windows
 from srr.turns.window import Window
 
@@ -33,7 +34,12 @@ class ClipEstimate(NamedTuple):
 
 
 class RoleTrack:
-    """Everyone's labelled role at each moment of a meeting."""
+    """Everyone's labelled role at each moment of a meeting.
+
+    The 2011 annotators mark people Neutral whenever they are silent, so those labels are read over
+    each person's own speech, and someone silent throughout is Neutral. This reading is ours: it
+    gives the 5% of Gatekeeper that the paper reports.
+    """
 
     def __init__(self, meeting: LabelledMeeting) -> None:
         self._ids = [person.id for person in meeting.participants]
@@ -42,15 +48,24 @@ class RoleTrack:
         self._role = np.array([role_index(label) % (len(ROLES) + 1) for label in labels])
         self._start, self._end = np.array([(label.start, label.end) for label in labels]).T
         self.end = float(self._end.max())
+        self._spoken = None  # each person's frames of speech before each frame
+        if meeting.label_set == "2011" and meeting.over_speech:
+            speech = np.concatenate([block.speech for block in meeting.frames()])
+            self._spoken = np.pad(speech, ((1, 0), (0, 0))).cumsum(axis=0, dtype=np.int32)
 
     def most_frequent(self, start: float, end: float) -> NDArray[np.int64]:
         """The role that each person has for longest between these seconds."""
         near = np.flatnonzero((self._end > start) & (self._start < end))
-        shared = np.minimum(self._end[near], end) - np.maximum(self._start[near], start)
+        person = self._person[near]
+        edges = np.array([self._start[near], self._end[near]]).clip(start, end)
+        if self._spoken is not None:
+            frames = (edges * FRAME_RATE).round().astype(int).clip(0, len(self._spoken) - 1)
+            edges = self._spoken[frames, person]
         time = np.zeros((len(self._ids), len(ROLES) + 1))  # the last is Attacker
-        np.add.at(time, (self._person[near], self._role[near]), shared)
-        roles = time.round(6).argmax(axis=1)
-        return np.where(time.any(axis=1) & (roles < len(ROLES)), roles, UNLABELLED)
+        np.add.at(time, (person, self._role[near]), edges[1] - edges[0])
+        roles = np.where(time.any(axis=1), time.round(6).argmax(axis=1), NEUTRAL)
+        labelled = np.isin(np.arange(len(self._ids)), person)
+        return np.where(labelled & (roles < len(ROLES)), roles, UNLABELLED)
 
 
 def role_index(label: Label) -> int:

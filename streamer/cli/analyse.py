@@ -6,11 +6,12 @@ import typer
 from typer import Option
 
 from streamer.cli import options
+from streamer.cli.help import SectionedHelp
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(cls=SectionedHelp)
 def analyse(
     sources: options.Sources,
     out: options.Out = None,

@@ -19,8 +19,9 @@ Folders = Annotated[
     Option(
         "--data",
         metavar="DIR",
-        help="The AMI corpus, or your own meetings: a CSV of labels beside each RTTM file or "
-        "recording. May be repeated. Without it, or as `ami`, what `srr ami fetch` got.",
+        help="The AMI corpus, or your own meetings: ELAN or Praat tiers, or a CSV of labels "
+        "beside each RTTM file or recording. May be repeated. "
+        "Without it, or as `ami`, what `srr ami fetch` got.",
     ),
 ]
 Kinds = Annotated[
@@ -42,7 +43,10 @@ Jobs = Annotated[
 def train(
     data: Folders = None,
     model: Annotated[
-        str, Option(metavar="NAME", help="The recipe: default, dbn1, dbn2 or dbn3.")
+        str,
+        Option(
+            metavar="NAME|FILE", help="The recipe: default, dbn1, dbn2, dbn3, or your own FILE.py."
+        ),
     ] = "default",
     labels: Annotated[
         str | None,
@@ -66,7 +70,7 @@ def train(
         model,
         labels=labels,
         kinds=_chosen(kind, _KINDS, "--kind"),
-        out=out or Path(f"my-{model.lower()}.npz"),
+        out=out or Path(f"my-{Path(model).stem.lower()}.npz"),
         force=force,
         jobs=jobs or -1,
     )
@@ -80,12 +84,12 @@ def evaluate(
         list[str] | None,
         Option(
             metavar="NAME|FILE",
-            help="A recipe to cross-validate, or a model file to score. May be repeated. Without "
-            "it: default, and under the 2011 protocol that paper's models.",
+            help="A recipe to cross-validate, a model file to score, or your own FILE.py. May be "
+            "repeated. Without it: default, and under the 2011 protocol that paper's models.",
         ),
     ] = None,
     fixed: Annotated[
-        bool, Option("--fixed", help="Score the shipped model of that name, not its recipe.")
+        bool, Option("--fixed", help="Score the model as it is, without training it.")
     ] = False,
     protocol: Annotated[
         list[str] | None, Option(metavar="NAME", help="Only live, clip or 2011.")
@@ -98,6 +102,7 @@ def evaluate(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write results.json and predictions.csv here.")
     ] = None,
+    confusion: Annotated[bool, Option("--confusion", help="Print confusion matrices too.")] = False,
     json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
     audio: Audio = True,
     jobs: Jobs = None,
@@ -116,7 +121,7 @@ def evaluate(
         out=out,
         jobs=jobs or -1,
     )
-    typer.echo(report.json() if json else printing.as_text(report), nl=not json)
+    typer.echo(report.json() if json else printing.as_text(report, confusion), nl=not json)
 
 
 def _chosen(given: Sequence[str] | None, choices: Sequence[str], option: str) -> list[Any]:

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from srr.errors import SettingsError
 from streamer.cli import options
+from streamer.cli.help import SectionedHelp
 
 app = typer.Typer()
 
@@ -20,7 +21,7 @@ Browser = Annotated[bool | None, Option("--browser/--no-browser", help="Open the
 Speed = Annotated[float, Option(metavar="N", help="The multiple of real time to play at.")]
 
 
-@app.command()
+@app.command(cls=SectionedHelp)
 def demo(
     speed: Speed = 4,
     out: options.Out = None,
@@ -46,7 +47,7 @@ def demo(
     serve_meeting(Plan(out=out, speed=speed), DemoSource(), settings)
 
 
-@app.command()
+@app.command(cls=SectionedHelp)
 def live(
     pipe: Annotated[
         str | None, Argument(metavar="-", help="Give - to read a pipe instead of a device.")
@@ -104,7 +105,7 @@ def live(
     serve_meeting(plan, source, settings, microphones)
 
 
-@app.command()
+@app.command(cls=SectionedHelp)
 def room(
     config: options.Config = None,
     model: options.Model = None,
@@ -121,7 +122,7 @@ def room(
     serve_room(settings)
 
 
-@app.command()
+@app.command(cls=SectionedHelp)
 def replay(
     sources: options.Sources,
     speed: Speed = 1,

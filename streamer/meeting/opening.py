@@ -24,6 +24,7 @@ from streamer.record.origin import note_origin
 from streamer.record.recorder import Recorder
 from streamer.record.state import MeetingState
 from streamer.settings import Settings
+from streamer.settings.python_model import python_model
 from streamer.sources.matching import fingerprint
 from streamer.sources.source import Source
 from streamer.text import printable
@@ -40,7 +41,9 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
     for who, error in source.absent.items():
         if who not in left_out:
             raise error
-    analyser = Analyser(people, settings.analysis, front_end=front_end_for(source, settings))
+    analyser = Analyser(
+        people, settings.analysis, python_model(settings), front_end_for(source, settings)
+    )
     for who in left_out:
         analyser.exclude(who)
     if analyser.roster.headcount > MAX_PEOPLE:

@@ -24,6 +24,7 @@ from streamer.record.reading import Record, read_record
 from streamer.record.recorder import Recorder
 from streamer.record.state import MeetingState
 from streamer.settings import Settings
+from streamer.settings.python_model import python_model
 from streamer.sources.source import Source
 
 
@@ -137,7 +138,9 @@ def _analyser(header: Header, source: Source, settings: Settings, folder: Path) 
     """With the meeting's own model, which --model may say where to find."""
     moved = settings.model != AnalysisSettings().model
     analysis = replace(header.settings, model=settings.model) if moved else header.settings
-    analyser = Analyser(header.participants, analysis, front_end=front_end_for(source, settings))
+    analyser = Analyser(
+        header.participants, analysis, python_model(settings), front_end_for(source, settings)
+    )
     if analyser.model and analyser.model.info != header.model:
         raise SettingsError(
             f"The meeting in {folder} used another model than {analysis.model}. Give --model the "

@@ -5,12 +5,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from joblib import delayed
+
 from srr.corpus.ami import Corpus
 from srr.corpus.meeting import Kind, LabelledMeeting, LabelSet
 from srr.errors import InputError, SettingsError
+from srr.training.recipes import in_parallel
 from streamer.ami.cache import corpus_folder
 from streamer.research.frames import frames_of
-from streamer.research.own_meetings import own_meetings
+from streamer.research.label_files import find_labels, tree_of
+from streamer.research.own_meetings import load_meeting
+from streamer.research.progress import progress
 from streamer.sources.opening import headsets
 
 _CACHE = Path("ami")
@@ -49,8 +54,8 @@ class Dataset:
         which = f"{kinds[0]} " if len(kinds) == 1 else ""
         return InputError(
             f"{self} holds no {which}meetings with {' or '.join(label_sets)} labels. Run `srr ami "
-            "fetch`, or give --data a folder with a CSV file of labels beside each RTTM file or "
-            "recording."
+            "fetch`, or give --data a folder with filled-in tiers from `srr export --blank`, or a "
+            "CSV file of labels beside each RTTM file or recording."
         )
 
     @property
@@ -62,24 +67,27 @@ class Dataset:
             for meeting in corpus.meetings.values()
         }
 
-    def meetings(self, label_set: LabelSet) -> list[LabelledMeeting]:
-        found = [
-            self._with_audio(c, meeting) for c in self._corpora for meeting in c.labelled(label_set)
-        ]
-        if label_set == "sapru":
-            found += [
-                meeting for path in self._own for meeting in own_meetings(path, audio=self._audio)
-            ]
-        ids = [meeting.id for meeting in found]
+    def meetings(self, label_set: LabelSet, jobs: int = 1) -> list[LabelledMeeting]:
+        """Those with these labels. A user's own are read here, in `jobs` processes."""
+        ami = [self._with_audio(c, m) for c in self._corpora for m in c.labelled(label_set)]
+        trees = {path: tree_of(path) for path in self._own if label_set == "sapru"}
+        own = [(found, tree) for path, tree in trees.items() for found in find_labels(path, tree)]
+        ids = [*(meeting.id for meeting in ami), *(found.id for found, _ in own)]
         if twice := [id for id in ids if ids.count(id) > 1]:
             raise InputError(
-                f"{self} holds labels for {twice[0]} twice. Keep one file of them, and give each "
-                "meeting its own name in the first column."
+                f"{self} holds labels for {twice[0]} twice. Keep one file of them, or give each "
+                "meeting its own name."
             )
         unknown = self._without - {id.casefold() for id in (*ids, *self.speakers)}
         if unknown and not (label_set == "2011" and self._own):
             raise SettingsError(f"{self} has no meeting {min(unknown)!r}. Check --without.")
-        return [meeting for meeting in found if meeting.id.casefold() not in self._without]
+        calls = [
+            delayed(load_meeting)(found, tree, audio=self._audio)
+            for found, tree in own
+            if found.id.casefold() not in self._without
+        ]
+        ami = [meeting for meeting in ami if meeting.id.casefold() not in self._without]
+        return ami + (in_parallel(calls, jobs, progress, "Opening meetings") if calls else [])
 
     def _with_audio(self, corpus: Corpus, meeting: LabelledMeeting) -> LabelledMeeting:
         """The meeting with frames from its headsets, if all of them are there."""

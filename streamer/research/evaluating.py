@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -17,12 +18,15 @@ from srr.evaluation.protocols import Evaluation, Result, System
 from srr.evaluation.scores import Prediction
 from srr.events import ROLES
 from srr.roles.files import load_model
+from srr.training.custom import CustomRecipe
 from srr.training.recipes import RECIPES
 from srr.training.targets import Protocol
 from streamer.outputs.tables import as_text
 from streamer.research.dataset import Dataset
 from streamer.research.own_meetings import is_anonymous
 from streamer.research.progress import progress
+from streamer.settings.python_model import PythonModel, is_python
+from streamer.text import some
 
 RESULTS_FORMAT = 1
 RESULTS, PREDICTIONS = "results.json", "predictions.csv"
@@ -68,7 +72,7 @@ def evaluate(
         _check_free(out)
     # Natural meetings are scored after training on scenario ones, so those are read too.
     needed = {*kinds, *(["scenario"] if "natural" in kinds and not fixed else [])}
-    labelled = [[m for m in data.meetings(plan.labels) if m.kind in needed] for plan in plans]
+    labelled = [[m for m in data.meetings(plan.labels, jobs) if m.kind in needed] for plan in plans]
     if not any(meeting.kind in kinds for meetings in labelled for meeting in meetings):
         raise data.lacks([plan.labels for plan in plans], kinds)
 
@@ -78,6 +82,9 @@ def evaluate(
         present = [kind for kind in kinds if any(meeting.kind == kind for meeting in meetings)]
         evaluation = Evaluation(meetings, present, folds, data.speakers, jobs, progress)
         scored += (found := list(evaluation.run(plan.systems, plan.protocols)))
+        if paper.PARTS.keys() <= plan.systems.keys():
+            whole = replace(evaluation, meetings=[replace(m, over_speech=False) for m in meetings])
+            scored += whole.run({paper.WHOLE_MINUTE: paper.PARTS["dbn1-no-biases"]}, ["2011"])
         notes += _notes(plan, meetings, present, [result for result, _ in found])
     if not scored:
         raise InputError(f"Nothing in {data} can be scored. {' '.join(notes)}")
@@ -95,9 +102,7 @@ def _plans(models: Sequence[str], fixed: bool, protocols: Sequence[Protocol]) ->
     chosen: dict[str, System] = {}
     for name in models or ["default"]:
         name = name.lower() if name.lower() in RECIPES else name
-        chosen[name] = (
-            RECIPES[name] if name in RECIPES and not fixed else FixedModel(load_model(name))
-        )
+        chosen[name] = _system(name, fixed)
     for_2011 = chosen
     if not fixed and not (models and chosen.keys().isdisjoint(paper.MODELS)):
         for_2011 = {**paper.PARTS, **paper.MODELS, **(chosen if models else {})}
@@ -105,6 +110,13 @@ def _plans(models: Sequence[str], fixed: bool, protocols: Sequence[Protocol]) ->
         _Plan("sapru", chosen, [protocol for protocol in protocols if protocol != "2011"]),
         _Plan("2011", for_2011, [protocol for protocol in protocols if protocol == "2011"]),
     ]
+
+
+def _system(name: str, fixed: bool) -> System:
+    if not is_python(name):
+        return RECIPES[name] if name in RECIPES and not fixed else FixedModel(load_model(name))
+    model = PythonModel(name)
+    return CustomRecipe(model) if model.has("fit") and not fixed else FixedModel(model)
 
 
 def _notes(
@@ -126,6 +138,13 @@ def _notes(
                 f"{name} holds nobody's name, so it cannot tell whether it was trained on these "
                 "speakers. If it was, the figures are too good for new people."
             )
+        if is_python(name) and isinstance(system, FixedModel):
+            yield f"srr cannot tell whether {name} was trained on these meetings or speakers."
+    if circular := [m.id for m in meetings if m.from_estimates]:
+        yield (
+            f"Not a fair test: the labels of {some(circular, 6)} began as srr's own estimates. "
+            "Label the tiers that `srr export --blank` writes instead."
+        )
     if "dbn3" in plan.systems and own and not any(person.formal_role for person in own):
         yield "Your own meetings have no formal roles, so dbn3 was given none."
     if anonymous := next(filter(is_anonymous, own), None):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from srr.corpus import tiers
 from streamer.record.folder import RECORD
 from streamer.sources.files.choosing import SUFFIXES
 from streamer.sources.files.listing import contents, file_item, is_collection, is_hidden
@@ -11,6 +12,7 @@ from streamer.sources.files.tracks import probe
 from streamer.sources.timeline import meetings_in
 
 _DOCUMENTS = (".csv", ".tsv", ".txt", ".md", ".xls", ".xlsx", ".ods", ".json", ".yaml", ".npz")
+_ANNOTATIONS = (".rttm", *tiers.SUFFIXES, ".pfsx")  # ELAN keeps its preferences in the last
 
 
 def candidates(
@@ -39,4 +41,4 @@ def holds_audio(path: Path) -> bool:
 def _may_be_recording(path: Path) -> bool:
     if path.is_dir():
         return not (path / RECORD).exists() and any(map(_may_be_recording, path.iterdir()))
-    return path.suffix.lower() not in (*_DOCUMENTS, ".rttm") and not is_hidden(path.name)
+    return path.suffix.lower() not in (*_DOCUMENTS, *_ANNOTATIONS) and not is_hidden(path.name)

@@ -1,8 +1,9 @@
 """An evaluation as text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from srr.evaluation.paper import PARTS, Cell
+from srr.evaluation.paper import MODELS, PARTS, WHOLE_MINUTE
 from srr.evaluation.protocols import Result
 from srr.evaluation.scores import Figure
 from srr.events import ROLES
@@ -13,12 +14,16 @@ _MOST_NAMED = 6
 _WEIGHTINGS = {"person": "per person and window", "talk": "by talk time"}
 
 
-def as_text(report: Report) -> str:
-    """The report as `srr evaluate` prints it."""
-    parts = [_result(result) for result in report.results if result.model not in PARTS]
-    if report.paper:
-        parts += [_paper(report, table) for table in (1, 2)]
-        parts.append(_paper_notes(report.paper))
+def as_text(report: Report, confusion: bool = False) -> str:
+    """The report as `srr evaluate` prints it: the paper's tables, then every other result.
+
+    With `confusion`, each result has its matrix, and the paper's three models are given in full.
+    """
+    parts = [_paper(report, 1), _paper(report, 2), _paper_notes(report)] if report.paper else []
+    in_tables = {*PARTS, WHOLE_MINUTE, *(() if confusion else MODELS)} if report.paper else set()
+    for result in report.results:
+        if result.protocol != "2011" or result.model not in in_tables:
+            parts.append(chain(_result(result), _confusion(result) if confusion else ()))
     parts.append(iter(["Intervals are 95%, from resampling meetings.", *report.notes]))
     return "\n\n".join("\n".join(lines) for lines in parts)
 
@@ -48,18 +53,16 @@ def _result(result: Result) -> Iterator[str]:
             ["UAR", _percent(scores.uar)],
             ["always Neutral", _percent(scores.always_neutral)],
             ["calibration error", _figure(scores.calibration_error, ".3f")],
+            *([f"recall of {role.title()}", _percent(scores.recall[role])] for role in ROLES),
         ],
         left=2,
     )
-    rows = [
-        [
-            role,
-            *(f"{n:.0f}" for n in scores.confusion[role].values()),
-            _percent(scores.recall[role]),
-        ]
-        for role in ROLES
-    ]
-    yield from _columns([["label \\ estimate", *ROLES, "recall"], *rows])
+
+
+def _confusion(result: Result) -> Iterator[str]:
+    matrix = result.scores.confusion
+    rows = [[role, *(f"{n:.0f}" for n in matrix[role].values())] for role in ROLES]
+    yield from _columns([["label \\ estimate", *ROLES], *rows])
 
 
 def _paper(report: Report, table: int) -> Iterator[str]:
@@ -80,9 +83,17 @@ def _paper(report: Report, table: int) -> Iterator[str]:
     yield from _columns(rows)
 
 
-def _paper_notes(cells: Sequence[Cell]) -> Iterator[str]:
-    if any(cell.needs_audio for cell in cells):
+def _paper_notes(report: Report) -> Iterator[str]:
+    if any(cell.needs_audio for cell in report.paper):
         yield "* Needs audio: the paper's figure uses pitch and energy, and ours lacks them."
+    model_1 = [r for r in report.results if (r.model, r.protocol) == ("dbn1", "2011")]
+    for result in (result for result in model_1 if result.weighting == "person"):
+        shared = some(result.shared_speakers, _MOST_NAMED)
+        leak = f" These are LEAKING: they train on speakers of {shared}." if shared else ""
+        accuracy = _figure(result.scores.accuracy, ".2f")
+        yield f"Model 1 by person, in {result.folds} {result.split} folds: {accuracy}.{leak}"
+    yield "A label is the most frequent role over the person's own speech. That reading is ours."
+    yield "Models 1 to 3 add role biases to the paper's design; Table 1's other rows have none."
     yield "The paper does not say how it weights its accuracy, so no column is claimed to match it."
 
 

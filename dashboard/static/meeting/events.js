@@ -127,7 +127,7 @@
  * @property {"notice"} type
  * @property {number | null} [seq]
  * @property {number} t
- * @property {"checked" | "clipping" | "continued" | "dead" | "device_back" | "device_lost" | "disk_full" | "duplicated" | "excluded" | "faint" | "formal_roles" | "heard" | "hiss" | "joined" | "left" | "lost_audio" | "merged" | "noisy" | "paused" | "renamed" | "resumed" | "source" | "speed" | "started" | "trained_on" | "unheard" | "wall_roles"} code
+ * @property {"checked" | "clipping" | "continued" | "dead" | "device_back" | "device_lost" | "disk_full" | "duplicated" | "excluded" | "faint" | "formal_roles" | "heard" | "hiss" | "joined" | "left" | "lost_audio" | "merged" | "model_failed" | "noisy" | "paused" | "renamed" | "resumed" | "source" | "speed" | "started" | "trained_on" | "unheard" | "wall_roles"} code
  * @property {"info" | "warning"} level
  * @property {string} message
  * @property {Array<string>} participants

@@ -65,10 +65,8 @@ def _terms(
     informal = parameters.turns(
         replace(sequence, formal=np.full_like(sequence.formal, NO_FORMAL_ROLE))
     )
-    yield (
-        turns * informal,
-        partial(_order, sequence, dict(zip(sequence.holders, roles, strict=True))),
-    )
+    order = turns * informal + parameters.biases(sequence)
+    yield order, partial(_order, sequence, dict(zip(sequence.holders, roles, strict=True)))
     yield turns * (parameters.turns(sequence) - informal), partial(_formal_role, sequence)
     yield duration * parameters.duration(sequence), partial(_length, sequence)
     for prefix, worded, words in _MANNERS:

@@ -12,7 +12,7 @@ from srr.frames import Floats
 from srr.roles.dbn.decoder import Factors, decode
 from srr.roles.dbn.evidence import explain
 from srr.roles.dbn.observations import Ints, TurnSequence, observe
-from srr.roles.dbn.parameters import Parameters
+from srr.roles.dbn.parameters import NO_BIASES, Parameters
 from srr.roles.model import Estimate, SpeakerMetadata
 from srr.turns.window import Window
 
@@ -21,7 +21,7 @@ class Dbn:
     """A dynamic Bayesian network over a window's turns. Each speaker has one role in it."""
 
     def __init__(self, info: ModelInfo, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self.info = info
+        self.info, arrays = info, {**NO_BIASES, **arrays}
         self.parameters = Parameters(
             *(np.asarray(arrays[field.name], np.float64) for field in fields(Parameters))
         )
@@ -35,6 +35,7 @@ class Dbn:
         p = np.tile(parameters.floorless / parameters.floorless.sum(), (people, 1))
         best = p.argmax(axis=1)
         scores = np.tensordot(parameters.scales, parameters.streams(sequence), axes=1)
+        scores += parameters.biases(sequence)
         best[sequence.holders], p[sequence.holders] = decode(Factors.gather(sequence, scores))
         return best, p
 

@@ -32,8 +32,18 @@ _SHAPES = {
     "measured": (len(MEASURES),),
     "scales": (len(STREAMS),),
     "floorless": (len(ROLES),),
+    "speaker_bias": (len(ROLES),),
+    "turn_bias": (len(ROLES),),
 }
-_LEAST = {"means": -_RANGE, "measured": 0, "scales": 0}
+_LEAST = {
+    "means": -_RANGE,
+    "measured": 0,
+    "scales": 0,
+    "speaker_bias": -_RANGE,
+    "turn_bias": -_RANGE,
+}
+NO_BIASES = {"speaker_bias": np.zeros(len(ROLES)), "turn_bias": np.zeros(len(ROLES))}
+"""The paper has no biases, and a model file need not hold any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +65,10 @@ class Parameters:
     """The factor on the log-likelihood of each of `STREAMS`."""
     floorless: Floats
     """P(role) of someone who spoke in a window but never held the floor."""
+    speaker_bias: Floats
+    """Added to a mapping's score once for each floor-holder, by their role."""
+    turn_bias: Floats
+    """Added for each turn, like a speech recogniser's word insertion penalty."""
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -67,6 +81,12 @@ class Parameters:
     def streams(self, sequence: TurnSequence) -> Floats:
         """Each stream's unscaled log-likelihood, shaped (streams, turns, contexts, roles)."""
         return np.stack([self.turns(sequence), self.duration(sequence), self.prosody(sequence)])
+
+    def biases(self, sequence: TurnSequence) -> Floats:
+        """Each turn's part in the biases, shaped (turns, 1, roles)."""
+        places = sequence.places
+        biases: Floats = self.turn_bias + self.speaker_bias / np.bincount(places)[places, None]
+        return biases[:, None]
 
     def turns(self, sequence: TurnSequence) -> Floats:
         return np.log(self.transitions[sequence.formal])

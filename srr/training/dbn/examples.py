@@ -74,9 +74,8 @@ def extract(meeting: LabelledMeeting, protocol: Protocol) -> TrainingExamples:
         return LabelledWindow(observe(found[span][0], metadata, z), found[span][1], clips[clip])
 
     def role(turn: Turn) -> int:
-        start, end = to_seconds(turn.floor_start), to_seconds(turn.end)
-        # Clips are already as smooth as the paper makes its continuous labels.
-        span = _minute_around((start + end) / 2) if meeting.label_set == "2011" else (start, end)
+        span = to_seconds(turn.floor_start), to_seconds(turn.end)
+        span = span if meeting.over_speech else _minute_around(sum(span) / 2)
         return int(track.most_frequent(*span)[turn.person])
 
     return TrainingExamples(

@@ -1,7 +1,7 @@
 """From labelled meetings to Model 1, 2 or 3, or to one stream of Model 1 alone."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import product
 
 import numpy as np
@@ -12,11 +12,11 @@ from srr.frames import Bools, Floats
 from srr.roles.dbn import Dbn
 from srr.roles.dbn.formal import CUE, NO_FORMAL_ROLE
 from srr.roles.dbn.observations import Ints
-from srr.roles.dbn.parameters import CONTEXTS, NO_CONTEXT, STREAMS, Parameters
+from srr.roles.dbn.parameters import CONTEXTS, NO_BIASES, NO_CONTEXT, STREAMS, Parameters
 from srr.roles.model import NEUTRAL, silent_are_neutral
 from srr.training.dbn.distributions import MIN_TURNS, adapt, gamma, mixture, role_shares
 from srr.training.dbn.examples import TrainingExamples, extract
-from srr.training.dbn.scales import tune
+from srr.training.dbn.tuning import tune
 from srr.training.targets import UNLABELLED, Clip, ClipEstimate
 from srr.turns.prosody import CUES, MEASURES
 
@@ -42,6 +42,8 @@ class DbnRecipe:
     bigram: bool = True
     left_context: bool = False
     formal_roles: bool = False
+    biases: bool = True
+    """Also tune a bias for each speaker and each turn in a role, which the paper does not."""
 
     extract = staticmethod(extract)
 
@@ -68,9 +70,11 @@ class DbnRecipe:
             measured=measured,
             scales=np.isin(STREAMS, self.streams) * np.array([1.0, 1.0, measured.any()]),
             floorless=role_shares(np.array(floorless, np.int64), _EVEN),
+            **NO_BIASES,
         )
-        scales = tune(parameters, ((window.sequence, window.roles) for window in windows))
-        cues = self._cues(turns, measured & (scales[-1] > 0))
+        meetings = [[(w.sequence, w.roles) for w in each.centred] for each in examples]
+        parameters = tune(parameters, meetings, biases=self.biases)
+        cues = self._cues(turns, measured & (parameters.scales[-1] > 0))
         trained_on = _trained_on(examples, measured)
         if self.formal_roles and CUE not in cues:
             trained_on += (
@@ -85,7 +89,7 @@ class DbnRecipe:
             meetings=[each.meeting for each in examples],
             describes="middle",
         )
-        return Dbn(info, asdict(replace(parameters, scales=scales)))
+        return Dbn(info, asdict(parameters))
 
     def predict(self, model: Dbn, examples: TrainingExamples) -> dict[Clip, ClipEstimate]:
         estimates = {}

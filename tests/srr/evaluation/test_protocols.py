@@ -43,20 +43,23 @@ def test_live_scores_the_streaming_analysers_own_updates(name):
         assert row.p == pytest.approx(list(streamed[row.end, row.participant].values()), abs=1e-6)
 
 
-def test_2011_windows_last_a_minute_every_20_s_and_take_the_most_frequent_role():
+def test_2011_windows_last_a_minute_every_20_s_and_take_the_role_of_most_speech():
     labels = [Label("A", 0, 45, "neutral"), Label("A", 45, 110, "supporter")]
     meeting = replace(
         Acted("m", 0, people=2).labelled(),
         labels=[*labels, Label("B", 0, 110, "attacker")],
-        frames=timeline(110, A=[(1, 2)], B=[]).frames,
+        frames=timeline(110, A=[(1, 2), (30, 31), (50, 55)], B=[(1, 110)]).frames,
         label_set="2011",
     )
     neutral, supporter = ROLES.index("neutral"), ROLES.index("supporter")
     assert {clip: roles.tolist() for clip, roles in clip_roles(meeting).items()} == {
-        (0, 60): [neutral, -1],
+        (0, 60): [supporter, -1],
         (20, 80): [supporter, -1],
         (40, 100): [supporter, -1],
     }
+    assert clip_roles(replace(meeting, over_speech=False))[0, 60][0] == neutral
+    silent = replace(meeting, frames=timeline(110, A=[(1, 2)], B=[]).frames)
+    assert clip_roles(silent)[40, 100][0] == neutral
 
 
 def test_no_fold_is_fitted_on_what_it_tests():

@@ -88,16 +88,20 @@ def test_folds_say_when_they_cannot_keep_speakers_apart(tmp_path, own):
 def test_the_papers_tables_are_printed_in_full(data, tmp_path):
     text = research("evaluate", "--data", data / "ami", "--protocol", "2011", "--out", tmp_path)
     report = json.loads((tmp_path / "results.json").read_text())
-    assert len(report["paper"]) == 6 + 15
-    lines = text[text.index("Table 1") :].splitlines()
+    assert len(report["paper"]) == 8 + 15
+    assert text.startswith("Table 1") and r"label \ estimate" not in text
+    lines = text.splitlines()
     assert lines[1].split() == ["5", "leaking", "4", "clean"] * 2
-    starred = [line.split("  ")[1] for line in lines[3:9] if line.count("*") == 4]
-    assert starred == ["Prosody", "Model 1"]
+    assert [line.count("*") for line in lines[3:11]] == [0] * 4 + [4] * 4
     assert "LEAKING" in text and "speakers of ES2008b, ES2008d" in text
-    baselines = {r["weighting"]: r["scores"]["always_neutral"]["value"] for r in report["results"]}
-    assert baselines == pytest.approx({"person": 0.775, "talk": 0.51}, abs=0.006)
-    model_2 = next(cell for cell in report["paper"] if cell["system"] == "Model 2")
-    assert model_2["paper"] == 0.65 and model_2["ours"]["clean"]["talk"] > baselines["talk"]
+    ours = {(c["system"], c["role"]): c["ours"]["leaking"]["person"] for c in report["paper"]}
+    assert ours["Model 1", None] > 0.59 and ours["Model 1", "supporter"] > 0.5
+    assert ours["Model 1, whole-minute labels", None] == pytest.approx(0.68, abs=0.01)
+
+
+def test_confusion_matrices_are_printed_on_request(own):
+    words = ("evaluate", "--data", own, "--fixed", "--protocol", "live", "--confusion")
+    assert r"label \ estimate  protagonist" in research(*words)
 
 
 def test_a_shipped_model_is_scored_on_a_folder_of_other_meetings(data, tmp_path):

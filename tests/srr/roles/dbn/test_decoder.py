@@ -24,11 +24,13 @@ def random_model(rng, scale=1.0):
         "measured": rng.random(9) < 0.7,
         "scales": rng.uniform(0.1, 1, 3) * scale,
         "floorless": rng.dirichlet(np.ones(4)),
+        "speaker_bias": rng.normal(size=4) * scale,
+        "turn_bias": rng.normal(0, 0.3, 4) * scale,
     }
     return Dbn(load_model("dbn3").info, arrays)
 
 
-def random_floor(rng, people, turns):
+def random_turns(rng, people, turns):
     person = rng.integers(people, size=turns)
     z = np.where(
         rng.random((turns, 9)) < rng.random((turns, 1)), np.nan, rng.normal(size=(turns, 9))
@@ -56,6 +58,8 @@ def oracle(model, sequence, people):
     for mapping in product(range(4), repeat=people):
         roles = [mapping[person] for person in sequence.person]
         scores[mapping] = sum(terms[n, ([4, *roles])[n], role] for n, role in enumerate(roles))
+        scores[mapping] += m.turn_bias[roles].sum()
+        scores[mapping] += sum(m.speaker_bias[mapping[p]] for p in set(sequence.person))
         scores[mapping] += sum(
             np.log(m.floorless[mapping[p]]) for p in range(people) if p not in sequence.person
         )
@@ -64,7 +68,7 @@ def oracle(model, sequence, people):
 
 def assert_agrees_with_the_oracle(seed, people, turns):
     rng = np.random.default_rng(seed)
-    model, sequence = random_model(rng), random_floor(rng, people, turns)
+    model, sequence = random_model(rng), random_turns(rng, people, turns)
     scores = oracle(model, sequence, people)
     expected, top = np.zeros((people, 4)), max(scores.values())
     for mapping, score in scores.items():
@@ -88,7 +92,7 @@ def test_the_search_is_still_exhaustive_for_seven():
 @pytest.mark.parametrize("scale", [0.1, 0.4, 1.0], ids=["unsure", "usual", "sure"])
 def test_the_bounded_search_is_close_to_the_exhaustive_one(monkeypatch, scale):
     rng = np.random.default_rng(2)
-    cases = [(random_model(rng, scale), random_floor(rng, 9, 45)) for _ in range(4)]
+    cases = [(random_model(rng, scale), random_turns(rng, 9, 45)) for _ in range(4)]
     bounded = [model.decode(sequence, 9) for model, sequence in cases]
     monkeypatch.setattr(decoder, "EXHAUSTIVE", 9)
     for (model, sequence), (best, p) in zip(cases, bounded, strict=True):
@@ -99,7 +103,7 @@ def test_the_bounded_search_is_close_to_the_exhaustive_one(monkeypatch, scale):
 
 def test_sixteen_people_are_searched_in_bounds_whatever_their_channels():
     rng = np.random.default_rng(3)
-    model, sequence, order = random_model(rng), random_floor(rng, 16, 120), rng.permutation(16)
+    model, sequence, order = random_model(rng), random_turns(rng, 16, 120), rng.permutation(16)
     factors = decoder.Factors.gather(sequence, model.parameters.streams(sequence).sum(axis=0))
     assert decoder.mappings(factors)[0].shape == (4**decoder.EXHAUSTIVE, 16)
     moved = TurnSequence(order[sequence.person], sequence.seconds, sequence.z, sequence.formal)

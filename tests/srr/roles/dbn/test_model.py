@@ -9,6 +9,7 @@ from srr import analyse_timeline, read_rttm
 from srr.events import Roles
 from srr.roles.dbn import Dbn
 from srr.roles.dbn.observations import observe
+from srr.roles.dbn.parameters import NO_BIASES
 from srr.roles.files import load_model
 from srr.roles.model import SpeakerMetadata
 from srr.turns.conversation import windows
@@ -70,7 +71,7 @@ def test_measures_that_training_never_saw_change_nothing(window):
 )
 def test_the_evidence_is_what_the_model_used(window, scales, words):
     shipped = load_model("dbn1")
-    model = Dbn(shipped.info, asdict(shipped.parameters) | {"scales": scales})
+    model = Dbn(shipped.info, asdict(shipped.parameters) | NO_BIASES | {"scales": scales})
     assert model.estimate(window, SpeakerMetadata()).evidence[0] == [words]
 
 
@@ -82,6 +83,14 @@ def test_a_real_meeting_is_followed_live(data, name):
     people = [person for update in updates for person in update.people]
     assert {"protagonist", "neutral"} <= {person.role for person in people}
     assert all(person.evidence and sum(person.p.values()) == pytest.approx(1) for person in people)
+
+
+def test_a_file_with_no_biases_is_the_papers_model(window):
+    shipped = load_model("dbn1")
+    arrays = {name: x for name, x in shipped.arrays().items() if name not in NO_BIASES}
+    plain, zeroed = (Dbn(shipped.info, x) for x in (arrays, arrays | NO_BIASES))
+    p, same, biased = (m.estimate(window, SpeakerMetadata()).p for m in (plain, zeroed, shipped))
+    assert (p == same).all() and abs(p - biased).max() > 0.1
 
 
 def test_inference_needs_only_numpy():

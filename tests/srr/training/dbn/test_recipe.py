@@ -9,7 +9,8 @@ from srr.evaluation.fixed import FixedModel
 from srr.events import ROLES, Label
 from srr.roles.files import load_model
 from srr.training.dbn.examples import extract
-from srr.training.dbn.scales import tune
+from srr.training.dbn.recipe import DbnRecipe
+from srr.training.dbn.tuning import tune
 from srr.training.recipes import RECIPES, train
 from tests.support.labelled import Acted
 from tests.support.timelines import timeline
@@ -38,18 +39,24 @@ def test_each_model_adds_what_the_paper_adds():
     assert [varies(f"dbn{n}", "transitions") for n in (1, 2, 3)] == [False, False, True]
 
 
-def test_a_turn_takes_the_most_frequent_role_of_the_minute_around_it():
+def test_a_turn_takes_the_role_in_which_it_was_spoken():
     labels = [("A", 0, 40, "neutral"), ("A", 40, 50, "protagonist"), ("A", 50, 100, "neutral")]
     labels += [("A", 100, 200, "supporter"), ("B", 0, 200, "attacker")]
     meeting = replace(
         Acted("m", 0, people=2).labelled(),
         labels=[Label(*label) for label in labels],
         frames=timeline(200, A=[(41, 49), (110, 190)], B=[(60, 70)]).frames,
+        label_set="2011",
     )
-    smoothed = extract(replace(meeting, label_set="2011"), "live")
-    assert smoothed.roles.tolist() == [ROLES.index("neutral"), -1, ROLES.index("supporter")]
-    assert smoothed.sequence.seconds.tolist() == [8, 10, 80]
-    assert extract(meeting, "live").roles[0] == ROLES.index("protagonist")  # clips stay as they are
+    examples = extract(meeting, "live")
+    assert examples.roles.tolist() == [ROLES.index("protagonist"), -1, ROLES.index("supporter")]
+    assert examples.sequence.seconds.tolist() == [8, 10, 80]
+    assert extract(replace(meeting, over_speech=False), "live").roles[0] == ROLES.index("neutral")
+
+
+def test_the_reading_of_the_labels_gives_the_papers_share_of_gatekeepers(papers_examples):
+    roles = np.concatenate([w.roles for each in papers_examples for w in each.centred])
+    assert np.bincount(roles) / len(roles) == pytest.approx([0.34, 0.43, 0.18, 0.05], abs=0.01)
 
 
 def test_only_the_reproduction_normalises_over_the_whole_meeting(data):
@@ -76,12 +83,12 @@ def test_cross_validation_predicts_just_what_the_analyser_would(data, name, prot
 
 def test_tuning_silences_a_misleading_stream():
     meetings = [Acted(f"m{seed}", seed).labelled() for seed in range(3)]
-    parameters = train(RECIPES["dbn1"], meetings, name="m").parameters
+    parameters = train(DbnRecipe(biases=False), meetings, name="m").parameters
     windows = [(s.sequence, s.roles) for m in meetings for s in extract(m, "live").centred]
     wrong = replace(
         parameters, shape=parameters.shape[:, [1, 0, 3, 2]], rate=parameters.rate[:, [1, 0, 3, 2]]
     )
-    assert parameters.scales[1] > 0.1 and tune(wrong, windows)[1] == 0
+    assert parameters.scales[1] > 0.1 and tune(wrong, [windows], biases=False).scales[1] == 0
 
 
 @pytest.mark.parametrize("people", [2, 12])
