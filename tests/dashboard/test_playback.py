@@ -17,7 +17,8 @@ from tests.support.virtual_room import open_room
 
 PITCHES = np.arange(5000, 7000, 250)
 """Of the steady tone that marks each channel, in Hz."""
-AMPLITUDE = 0.003
+AMPLITUDE = 0.01
+WINDOW = 512
 
 
 @pytest.fixture(scope="module")
@@ -52,25 +53,25 @@ def play(page, room, people):
     """Play the first moment, and give each person's level in each ear, in dB of the source's."""
     command = ["parec", f"--server={room.environment['PULSE_SERVER']}", "-d", "speakers.monitor"]
     command += ["--format=float32le", f"--rate={RATE}", "--channels=2", "--latency-msec=50"]
-    seconds = []
+    windows = []
     with subprocess.Popen(command, stdout=subprocess.PIPE) as recorder:
 
-        def steady():
-            """A busy machine drops sound, so wait for two half seconds that are alike."""
-            heard = np.frombuffer(recorder.stdout.read(4 * RATE), "<f4").reshape(-1, 2)
-            spectrum = np.abs(np.fft.rfft(heard * np.hanning(len(heard))[:, None], axis=0))
-            tones = spectrum[PITCHES[:people] // 2] * 4 / len(heard)
-            seconds.append(20 * np.log10(tones / AMPLITUDE + 1e-6))
-            return seconds[1:] and seconds[-1].max() > -40 and np.allclose(*seconds[-2:], atol=0.3)
+        def enough():
+            """A busy machine drops sound, so only short windows without a gap count."""
+            heard = np.frombuffer(recorder.stdout.read(16 * WINDOW * 8), "<f4")
+            windows.extend(x for x in heard.reshape(-1, WINDOW, 2) if (x != 0).mean() > 0.95)
+            return len(windows) >= 40
 
         try:
             page.get_by_role("button", name="Play").first.click()
-            wait_for(steady, "steady sound")
+            wait_for(enough, "sound")
         finally:
             recorder.kill()
-    page.get_by_role("button", name="Stop").click()
-    print(np.round(seconds[-1].T, 1))
-    return seconds[-1]
+    spectra = np.abs(np.fft.rfft(np.array(windows) * np.hanning(WINDOW)[:, None], axis=1))
+    tones = np.median(spectra[:, PITCHES[:people] * WINDOW // RATE], axis=0) * 4 / WINDOW
+    levels = 20 * np.log10(tones / AMPLITUDE)
+    print(levels.T.round(1))
+    return levels
 
 
 @pytest.mark.parametrize(("people", "suffix"), [(4, "flac"), (8, "wav")])

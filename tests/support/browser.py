@@ -48,7 +48,7 @@ def visit(browser, url, script=None, **options):
 
     def requested(request):
         asked = urlsplit(request.url)
-        if asked.scheme not in ("data", "file") and asked.netloc != urlsplit(url).netloc:
+        if asked.scheme not in ("blob", "data", "file") and asked.netloc != urlsplit(url).netloc:
             faults.append(f"an outside request: {request.url}")
 
     def logged(message):

@@ -37,7 +37,7 @@ export async function chosen(tracks, files) {
     throw new Error("Several of the recording's files have one name, and cannot be told apart.");
   }
   if (!names.every((name) => byName.has(name))) throw new Error(`Choose ${listed(names)}.`);
-  const context = new AudioContext();
+  const context = new AudioContext({ latencyHint: 0.2 }); // a short buffer crackles under load
   return fromFiles(tracks, async ({ name, channels }) => {
     const audio = await opened(URL.createObjectURL(/** @type {File} */ (byName.get(name))), name);
     const splitter = new ChannelSplitterNode(context, { numberOfOutputs: MOST_CHANNELS });
