@@ -36,10 +36,14 @@ class Current(Struct):
 
 
 class Resume(Struct):
+    """The body of POST /room/resume."""
+
     id: str
 
 
 class Meetings:
+    """The room's live meetings: the one on show, and the routes that open the next."""
+
     def __init__(
         self,
         server: Server,

@@ -19,6 +19,8 @@ People = Annotated[int, Meta(ge=MIN_PEOPLE, le=MAX_PEOPLE)]
 
 
 class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The choices for a new meeting. `device` and `channels` are the capture settings'."""
+
     kind: Literal["headsets", "phones", "one"] = "phones"
     title: Name = ""
     names: list[Name] = []

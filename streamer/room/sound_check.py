@@ -21,10 +21,14 @@ _FORGOTTEN_SECONDS = 30
 
 
 class Chosen(Struct):
+    """The inputs to check, by name. With none, all that people could be wearing."""
+
     device: list[str] = []
 
 
 class SoundCheck:
+    """The inputs that are open for checking, and the routes that read them."""
+
     def __init__(self) -> None:
         self.devices = asyncio.Lock()
         """Held while inputs are being opened, here or for a meeting."""

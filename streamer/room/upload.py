@@ -27,6 +27,8 @@ _LONGEST_LINE = 2**22
 
 
 class Upload:
+    """One recording on its way from the home page to a meeting's folder."""
+
     def __init__(self) -> None:
         self.status = Status(id=new_token())
         self._temporary = TemporaryDirectory(prefix="srr-", ignore_cleanup_errors=True)

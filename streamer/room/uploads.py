@@ -27,6 +27,8 @@ class Options(Struct, forbid_unknown_fields=True):
 
 
 class Uploads:
+    """The room's uploads, by id, and their routes."""
+
     def __init__(self, settings: Settings) -> None:
         analysis = replace(settings.analysis, chair=None)  # the room's chair may not be in it
         self._settings = Settings(**asdict(analysis))

@@ -19,6 +19,8 @@ from streamer.sources.opening import open_source
 
 
 class Job(Struct):
+    """The paths and settings of one analysis."""
+
     sources: list[str]
     settings: Settings
 

@@ -18,6 +18,8 @@ from streamer.settings.server import ServerSettings
 
 
 class Permission(Flag):
+    """What a request may do."""
+
     WATCH = auto()
     JOIN = auto()
     """Send a microphone's audio, and see that person's own figures."""

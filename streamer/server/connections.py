@@ -19,7 +19,7 @@ logging.getLogger("uvicorn.error").addFilter(lambda log: "Invalid UTF-8" not in 
 
 
 class _Deadline(asyncio.Protocol):
-    """Cuts a connection that takes nothing of what is sent to it."""
+    """A protocol mixin that cuts a connection which takes nothing of what is sent to it."""
 
     transport: asyncio.Transport
     _deadline: asyncio.TimerHandle | None = None
@@ -48,11 +48,11 @@ class _Deadline(asyncio.Protocol):
 
 
 class _WebSocket(_Deadline, WebSocketsSansIOProtocol):
-    pass
+    """uvicorn's websocket protocol, with the deadline."""
 
 
 class _Http(_Deadline, H11Protocol):
-    """Also cuts a connection that is one too many, or that never finishes a request's headers."""
+    """uvicorn's HTTP protocol. It also cuts one connection too many, or an unfinished request."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -76,9 +76,10 @@ class _Http(_Deadline, H11Protocol):
 
 
 class _Uvicorn(uvicorn.Server):
+    """uvicorn's server, which leaves the process's signals to the command."""
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """The signals belong to the command."""
         yield
 
 

@@ -25,6 +25,8 @@ _UNKNOWN_HOST = (
 
 
 class SecurityMiddleware:
+    """Refuses an unknown Host, and adds the default headers that a response lacks."""
+
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
         self._access = access

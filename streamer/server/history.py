@@ -10,7 +10,7 @@ SEARCHED = 4 * 1024 * 1024
 
 
 class Cursor:
-    """A client's place in the record. However far behind, it is all that the client costs."""
+    """A client's byte offset in the record, and the types that it wants."""
 
     def __init__(self, journal: Journal, types: Iterable[str], since: int | None) -> None:
         self._journal = journal

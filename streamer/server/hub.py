@@ -32,6 +32,8 @@ _decode_command = msgspec.json.Decoder(Command).decode
 
 @dataclass(eq=False, slots=True)
 class _Client:
+    """One websocket on /ws."""
+
     socket: WebSocket
     types: frozenset[str]
     can_control: bool

@@ -25,6 +25,8 @@ LAGGING = 1.0
 
 
 class MeetingRoutes:
+    """The websocket and the HTTP paths of docs/protocol.md."""
+
     def __init__(self) -> None:
         self._downloads = 0
         watch = [requires(Permission.WATCH)]

@@ -23,7 +23,10 @@ if TYPE_CHECKING:
 
 
 class Server:
-    """It listens as soon as it is made, so that a busy port fails before a folder is written."""
+    """The main socket, the phones' socket, and the hub of the meeting on show.
+
+    It listens as soon as it is made, so that a busy port fails before a folder is written.
+    """
 
     def __init__(
         self, settings: ServerSettings, on_refused_origin: Callable[[str], None] = lambda _: None

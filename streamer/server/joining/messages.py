@@ -42,6 +42,8 @@ class OwnView(Struct, kw_only=True):
 
 
 class Joined(Struct, kw_only=True):
+    """One microphone in the join panel."""
+
     participant: str
     name: str
     microphone: MicrophoneState
@@ -60,12 +62,18 @@ class JoinPanel(Struct, kw_only=True):
 
 
 class Mute(Struct):
+    """The body of POST /me/mute."""
+
     muted: bool
 
 
 class Door(Struct):
+    """The body of POST /join/door."""
+
     open: bool
 
 
 class Remove(Struct):
+    """The body of POST /join/remove."""
+
     participant: str

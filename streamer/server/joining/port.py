@@ -14,6 +14,8 @@ _LIKELY_NETWORKS = ("192.168.", "10.")
 
 
 class JoinPort:
+    """The phones' listening socket, its certificate and its links."""
+
     def __init__(self, settings: ServerSettings, default_port: int) -> None:
         host = settings.host or "0.0.0.0"
         everywhere = host in ("0.0.0.0", "::")

@@ -23,6 +23,8 @@ class BadPacket(SrrError):
 
 
 class Stream:
+    """One connection of a microphone. It checks each packet against the format and the limits."""
+
     def __init__(self, number: int, rate: int, rate_limit: limits.RateLimit) -> None:
         self.number = number
         self.ended: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()

@@ -41,9 +41,9 @@ type Received = Arrival | Departure | Connected | Packet | Suspended
 
 
 class Mixer:
-    """The wired samples, of zero or more channels, are the meeting's clock.
+    """All channels on one clock, which is the count of the wired samples (zero or more channels).
 
-    They are held back only until every microphone that is on time has caught up.
+    Those are held back only until every microphone that is on time has caught up.
     """
 
     def __init__(self, wired: int, microphones: int) -> None:
