@@ -6,7 +6,7 @@ from srr.clock import to_frames, to_seconds
 from srr.events import OTHER_VOICES, ROLES, PersonRole, Roles, Status, Talk
 from srr.frames import HEARD_ENOUGH, Mic
 from srr.roles.model import RoleModel, SpeakerMetadata, judge
-from srr.turns.window import Window
+from srr.turns.window import Window, count_frames
 
 DESCRIBED = to_frames(20)
 """A role is given only to someone heard for half of this much of the moment that it describes."""
@@ -60,7 +60,8 @@ def _stretch(window: Window, length: int, middle: bool) -> tuple[int, int]:
 
 def _statuses(window: Window, described: tuple[int, int], fine: Status) -> list[Status]:
     frames = window.frames
-    heard = frames[described[0] - window.start : described[1] - window.start].heard.mean(axis=0)
+    stretch = frames[described[0] - window.start : described[1] - window.start]
+    heard = count_frames(stretch.heard) / len(stretch)
     return [
         _NOT_ANALYSED.get(mic, fine if share >= HEARD_ENOUGH else "unheard")
         for mic, share in zip(frames.mic[-1].tolist(), heard, strict=True)

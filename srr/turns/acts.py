@@ -59,7 +59,8 @@ class Acts:
 
     def total(self, weights: Floats | Bools) -> Floats:
         """The weighted sums over the pieces, shaped (..., acts, people)."""
-        return np.tensordot(weights, self.amounts, 1)
+        sums = weights.astype(np.float64) @ self.amounts.reshape(len(self.amounts), -1)
+        return sums.reshape(*weights.shape[:-1], *self.amounts.shape[1:])
 
 
 def find_acts(start: int, speech: Bools, heard: Bools, cuts: Sequence[int] = ()) -> Acts:
@@ -69,14 +70,18 @@ def find_acts(start: int, speech: Bools, heard: Bools, cuts: Sequence[int] = ())
     """
     count, people = speech.shape
     changes = np.flatnonzero((speech[1:] != speech[:-1]) | (heard[1:] != heard[:-1])) // people + 1
-    given = np.clip([0, count, *(cut - start for cut in cuts)], 0, count)
-    edges = np.unique(np.concatenate([changes, np.arange(-start % GRID, count, GRID), given]))
+    given = [0, count, *(min(max(cut - start, 0), count) for cut in cuts)]
+    is_edge = np.zeros(count + 1, bool)
+    is_edge[changes] = is_edge[given] = is_edge[-start % GRID :: GRID] = True
+    edges = np.flatnonzero(is_edge)
     first, last = edges[:-1, None], edges[1:, None]
-    on, heard = speech[edges[:-1]], heard[edges[:-1]]
+    # Each person's column is contiguous: numpy is slow along an axis as short as the people.
+    on, heard = (np.asfortranarray(x.take(edges[:-1], axis=0)) for x in (speech, heard))
     elapsed = (last - first) * heard.any(axis=1, keepdims=True)
 
-    starts = on & ~_latest(on, np.ones(len(on), bool))
-    stops = on & ~_latest(on[::-1], np.ones(len(on), bool))[::-1]
+    starts, stops = on.copy("F"), on.copy("F")
+    starts[1:] &= ~on[:-1]
+    stops[:-1] &= ~on[1:]
     turn_start = np.maximum.accumulate(np.where(starts, first, 0))
     turn_end = np.minimum.accumulate(np.where(stops, last, count)[::-1])[::-1]
     remark = turn_end - turn_start < REMARK
@@ -94,7 +99,7 @@ def find_acts(start: int, speech: Bools, heard: Bools, cuts: Sequence[int] = ())
 
     spoken = np.cumsum(on * elapsed, axis=0) - on * elapsed
     context = np.searchsorted(edges, edges[:-1] - CONTEXT)
-    lately = spoken - spoken[context]
+    lately = spoken - spoken.T.take(context, axis=1).T
     talk = lately.sum(axis=1, keepdims=True)
     dominates = lately > 0.7 * talk + REMARK
     sparse = talk < 0.55 * (clock - clock[context])
@@ -117,14 +122,15 @@ def find_acts(start: int, speech: Bools, heard: Bools, cuts: Sequence[int] = ())
         Act.BREAKS_LULL: starts & (pause > LULL),
         Act.DRAWS_REMARK: held_before & _another(starts & remark),
     }
-    return Acts(edges + start, np.stack([amounts[act] for act in Act], axis=1), turn_start + start)
+    stacked = np.array([amounts[act].T for act in Act], np.float64).transpose(2, 0, 1)
+    return Acts(edges + start, stacked, turn_start + start)
 
 
 def _latest(rows: NDArray[Any], counts: Bools) -> NDArray[Any]:
     """For each row, the latest one before it that counts; zeros until there is one."""
     index = np.maximum.accumulate(np.arange(1, len(rows) + 1) * counts)
     blank = np.zeros_like(rows[:1])
-    latest: NDArray[Any] = np.concatenate([blank, rows])[np.concatenate([[0], index[:-1]])]
+    latest: NDArray[Any] = np.concatenate([blank, rows]).T.take(np.append(0, index[:-1]), axis=1).T
     return latest
 
 

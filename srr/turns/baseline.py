@@ -45,9 +45,10 @@ def mean_since(
     """
     total, weight = np.zeros((2, people, len(MEASURES)))
     if turns := [turn for turn in turns if turn.end > since]:
-        who = [turn.person for turn in turns]
         values = np.array([of(turn) for turn in turns])
-        frames = np.array([[turn.end - max(turn.start, since)] for turn in turns])
-        np.add.at(total, who, np.nan_to_num(values) * frames)
-        np.add.at(weight, who, ~np.isnan(values) * frames)
+        frames = np.zeros((people, len(turns)))
+        for index, turn in enumerate(turns):
+            frames[turn.person, index] = turn.end - max(turn.start, since)
+        known = ~np.isnan(values)
+        total, weight = frames @ np.where(known, values, 0), frames @ known
     return total / np.where(weight > 0, weight, np.nan)

@@ -90,7 +90,7 @@ class TalkTally:
         holding = np.zeros(window.people, np.int64)
         if held and window.end - held.end <= MONOLOGUE_PAUSE:
             holding[held.person] = held.end - held.start
-        share, overall = talk_shares(window.frames.speech.sum(axis=0)), talk_shares(self._spoken)
+        share, overall = talk_shares(window.spoken), talk_shares(self._spoken)
         lately = mean_since(window.turns, window.people, window.start, attrgetter("prosody"))
         z = np.array([*map(SpeakerBaseline.z, self._baselines, lately, strict=True)])[
             :, _PITCH_LOUDNESS_PACE

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from srr.frames import Bools, Frames
 from srr.turns.history import History
@@ -36,6 +37,16 @@ class Window:
         return self.recent[len(self.recent) - (self.end - self.start) :]
 
     @property
+    def spoken(self) -> NDArray[np.int64]:
+        """Each person's frames of speech in the window."""
+        return count_frames(self.frames.speech)
+
+    @property
     def spoke(self) -> Bools:
         """Who spoke in the window."""
-        return np.asarray(self.frames.speech.any(axis=0))
+        return self.spoken > 0
+
+
+def count_frames(flags: Bools) -> NDArray[np.int64]:
+    """Each column's sum. Column by column is several times quicker than `sum(axis=0)`."""
+    return np.array([np.count_nonzero(column) for column in flags.T], np.int64)

@@ -24,6 +24,7 @@ from streamer.room.sound_check import SoundCheck
 from streamer.server import query
 from streamer.server.server import Server
 from streamer.settings import Settings
+from streamer.settings.python_model import with_model_of
 from streamer.text import printable
 
 
@@ -87,7 +88,8 @@ class Meetings:
         folder = (await asyncio.to_thread(folders_by_id, self._folder)).get(id)
         if not folder:
             raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such meeting.")
-        settings = await asyncio.to_thread(as_before, Settings(model=self._settings.model), folder)
+        only_model = with_model_of(self._settings, Settings())
+        settings = await asyncio.to_thread(as_before, only_model, folder)
         await self._open(Plan(resume=folder), settings)
         return query.json_response(self._current())
 

@@ -22,6 +22,7 @@ from streamer.room.worker import Job, Status
 from streamer.server import limits
 from streamer.server.access import new_token
 from streamer.settings import Settings
+from streamer.settings.python_model import split_python_model
 
 _LONGEST_LINE = 2**22
 
@@ -69,8 +70,9 @@ class Upload:
             sources = sorted(map(str, self._folder.iterdir()), key=natural)
             if not sources:
                 raise InputError("Nothing was uploaded. Drop a recording, folder or transcript.")
+            settings, python_file = split_python_model(settings)
             self._worker = worker = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "streamer.room.worker"),
+                *(sys.executable, "-P", "-m", "streamer.room.worker", *python_file),
                 stdin=PIPE,
                 stdout=PIPE,
                 limit=_LONGEST_LINE,

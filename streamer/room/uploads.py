@@ -14,6 +14,7 @@ from streamer.room.setup import People
 from streamer.room.upload import Upload
 from streamer.server import limits, query
 from streamer.settings import Name, Settings
+from streamer.settings.python_model import with_model_of
 
 
 class Options(Struct, forbid_unknown_fields=True):
@@ -31,7 +32,7 @@ class Uploads:
 
     def __init__(self, settings: Settings) -> None:
         analysis = replace(settings.analysis, chair=None)  # the room's chair may not be in it
-        self._settings = Settings(**asdict(analysis))
+        self._settings = with_model_of(settings, Settings(**asdict(analysis)))
         self._uploads: dict[str, Upload] = {}
         one = "/room/uploads/{id}"
         self.routes = [

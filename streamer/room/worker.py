@@ -14,6 +14,7 @@ from srr.errors import SrrError
 from streamer.meeting import batch
 from streamer.meeting.naming import named
 from streamer.settings import Settings
+from streamer.settings.python_model import with_python_model
 from streamer.signals import interrupt_on_signals
 from streamer.sources.opening import open_source
 
@@ -49,6 +50,8 @@ def main() -> None:
         sys.stdout.flush()
 
     try:
+        if sys.argv[1:]:  # the Python file that `srr room --model` named
+            job.settings = with_python_model(job.settings, sys.argv[1])
         with closing(open_source(job.sources, job.settings, patient=True)) as source:
             people = [person.name for person in named(source.speakers, job.settings)]
             tell(state="planned", plan=[], people=people, duration=source.duration)

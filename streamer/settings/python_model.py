@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from srr.errors import ModelError
 from srr.roles.custom import CustomModel, run_custom
@@ -26,7 +26,20 @@ def is_python(model: str) -> bool:
 def with_python_model(settings: Settings, typed: str) -> Settings:
     """The settings with the file that `--model` named. Only its name goes into the record."""
     path = _existing(typed)
-    return _WithPythonModel(**asdict(settings) | {"model": path.name}, path=path)
+    return _WithPythonModel(**asdict(replace(settings, model=path.name)), path=path)
+
+
+def with_model_of(other: Settings, settings: Settings) -> Settings:
+    """`settings` with the other's model, whether that is a name or the command line's file."""
+    if isinstance(other, _WithPythonModel):
+        return with_python_model(settings, str(other.path))
+    return replace(settings, model=other.model)
+
+
+def split_python_model(settings: Settings) -> tuple[Settings, list[str]]:
+    """Plain settings, and the Python file if there is one, for another process's command line."""
+    plain = Settings(**{name: getattr(settings, name) for name in Settings.__struct_fields__})
+    return plain, [str(settings.path)] if isinstance(settings, _WithPythonModel) else []
 
 
 def python_model(settings: Settings) -> PythonModel | None:

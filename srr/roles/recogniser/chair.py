@@ -27,7 +27,7 @@ def infer_chair(counts: ActCounts, weights: Floats) -> Floats:
     spoken = counts.meeting[..., Act.SPEAKS, :]
     odds = np.exp(chair_features(counts) @ weights) * spoken / (spoken + 2)
     chair: Floats = odds / np.maximum(odds.sum(axis=-1, keepdims=True), 1e-9)
-    return chair * (1 - _chair_is_missing(counts))
+    return chair * (1 - _chair_is_missing(counts)) if counts.missing.any() else chair
 
 
 def _chair_is_missing(counts: ActCounts) -> Floats:

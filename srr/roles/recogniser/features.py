@@ -36,7 +36,7 @@ def features(counts: ActCounts, chair: Floats) -> tuple[Floats, list[FeatureGrou
     `chair` is each person's probability of chairing.
     """
     now, latest, outset, before, minute, lately, five, meeting = (
-        np.moveaxis(sums, -2, 0)
+        sums.swapaxes(-2, 0)
         for sums in (
             counts.moment,
             counts.latest,
@@ -95,20 +95,20 @@ def features(counts: ActCounts, chair: Floats) -> tuple[Floats, list[FeatureGrou
     }
     columns = [column for members in by_group.values() for column in members]
     groups = [group for group, members in by_group.items() for _ in members]
-    return np.stack(columns, axis=-1), groups
+    return np.moveaxis(np.array(columns), 0, -1), groups
 
 
 def _everyone(values: Floats) -> Floats:
-    return np.repeat(values.sum(axis=-1, keepdims=True), values.shape[-1], axis=-1)
+    return values.sum(axis=-1, keepdims=True).repeat(values.shape[-1], axis=-1)
 
 
 def _others(values: Floats) -> Floats:
-    return _everyone(values) - values
+    return values.sum(axis=-1, keepdims=True) - values
 
 
 def _share(values: Floats, damping: float) -> Floats:
     """Each person's share of the total. Damping keeps a large share of very little small."""
-    return values / (_everyone(values) + damping)
+    return values / (values.sum(axis=-1, keepdims=True) + damping)
 
 
 def _most_of_another(values: Floats) -> Floats:

@@ -37,7 +37,7 @@ class ProsodyModel(NamedTuple):
         covariance = np.where(both, self.covariance, np.eye(len(self.learnt)))
         differences = (self.means - self.means.mean(axis=0)) * known[..., None, :]
         residual = (
-            np.nan_to_num(z).clip(-LIMIT, LIMIT) - features @ self.slopes - self.means.mean(0)
+            np.where(known, z, 0).clip(-LIMIT, LIMIT) - features @ self.slopes - self.means.mean(0)
         )
         pull = np.linalg.solve(covariance, differences.swapaxes(-1, -2)).swapaxes(-1, -2)
         parts: Floats = pull * (residual[..., None, :] - differences / 2)

@@ -74,8 +74,8 @@ class Recogniser:
 
         # What a group or a measure adds to the odds of the chosen role: how far they fall if
         # the group is made typical, or the measure is left out.
-        other_groups = np.not_equal.outer(list(FeatureGroup), groups)
-        without_group = self._classifier.scores(np.einsum("pqc,tc->tpq", terms, other_groups))
+        other_groups = np.arange(len(FeatureGroup))[:, None] != np.array(groups)
+        without_group = self._classifier.scores((terms @ other_groups.T).transpose(2, 0, 1))
         without = [without_group + prosody.sum(axis=-1), scores - np.moveaxis(prosody, -1, 0)]
         roles = scores.argmax(axis=-1)
         added = _log_odds(scores, roles) - _log_odds(np.concatenate(without), roles)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from scipy.optimize import minimize
@@ -55,7 +56,7 @@ def tune(parameters: Parameters, meetings: Sequence[Windows], *, biases: bool) -
             pull = (targets / marginals) @ one_hot.T - targets.sum(axis=1, keepdims=True)
             total -= (targets * np.log(marginals)).sum()
             gradient -= (p * pull).ravel() @ features.reshape(-1, len(w))
-        return total / count, gradient / count
+        return float(total / count), gradient / count
 
     used = parameters.scales > 0
     bounds = [(0, MAX_SCALE * on) for on in used] + [(-10 * biases, 10 * biases)] * 2 * len(ROLES)
@@ -78,6 +79,7 @@ def _class_weights(windows: Windows) -> Floats:
     return weights
 
 
+@cache
 def _one_hot(holders: int) -> Floats:
     """Every mapping from so many holders to roles, shaped (mappings, holders, roles)."""
     return np.eye(len(ROLES))[np.indices([len(ROLES)] * holders).reshape(holders, -1).T]

@@ -62,6 +62,13 @@ def test_2011_windows_last_a_minute_every_20_s_and_take_the_role_of_most_speech(
     assert clip_roles(silent)[40, 100][0] == neutral
 
 
+def test_model_1_reaches_the_papers_accuracy_and_finds_supporters(data):
+    evaluation = Evaluation(Corpus(data / "ami").labelled("2011"), ["scenario"])
+    result, _ = next(evaluation.run({"dbn1": RECIPES["dbn1"]}, ["2011"]))
+    assert (result.split, result.weighting) == ("leaking", "person")
+    assert result.scores.accuracy.value > 0.59 and result.scores.recall["supporter"].value > 0.5
+
+
 def test_no_fold_is_fitted_on_what_it_tests():
     class Watched(RandomBaseline):
         def extract(self, meeting, protocol):

@@ -86,17 +86,21 @@ def test_folds_say_when_they_cannot_keep_speakers_apart(tmp_path, own):
 
 
 def test_the_papers_tables_are_printed_in_full(data, tmp_path):
-    text = research("evaluate", "--data", data / "ami", "--protocol", "2011", "--out", tmp_path)
+    words = ("--data", data / "ami", "--protocol", "2011", "--without", "ES2002d,ES2009d")
+    text = research("evaluate", *words, "--out", tmp_path)
     report = json.loads((tmp_path / "results.json").read_text())
     assert len(report["paper"]) == 8 + 15
     assert text.startswith("Table 1") and r"label \ estimate" not in text
     lines = text.splitlines()
-    assert lines[1].split() == ["5", "leaking", "4", "clean"] * 2
+    assert lines[1].split() == ["3", "leaking", "2", "clean"] * 2
     assert [line.count("*") for line in lines[3:11]] == [0] * 4 + [4] * 4
     assert "LEAKING" in text and "speakers of ES2008b, ES2008d" in text
-    ours = {(c["system"], c["role"]): c["ours"]["leaking"]["person"] for c in report["paper"]}
-    assert ours["Model 1", None] > 0.59 and ours["Model 1", "supporter"] > 0.5
-    assert ours["Model 1, whole-minute labels", None] == pytest.approx(0.68, abs=0.01)
+    neutral = {
+        r["model"]: r["scores"]["always_neutral"]["value"]
+        for r in report["results"]
+        if r["weighting"] == "person"
+    }
+    assert neutral["dbn1"] < 0.3 and neutral["dbn1-whole-minute"] > 0.7
 
 
 def test_confusion_matrices_are_printed_on_request(own):

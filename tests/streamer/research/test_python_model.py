@@ -1,5 +1,6 @@
 """A researcher's model in a Python file: where it runs, and where it must not."""
 
+import asyncio
 import json
 
 import pytest
@@ -11,6 +12,7 @@ from streamer.cli.options import settings_from
 from streamer.meeting.opening import new_meeting
 from streamer.meeting.resuming import as_before, resumed_meeting
 from streamer.meeting.runner import Runner
+from streamer.room.upload import Upload
 from streamer.settings.python_model import PythonModel
 from tests.support.labelled import Acted, research
 from tests.support.meetings import Scripted, stretch
@@ -47,6 +49,28 @@ def test_it_runs_live_and_is_resumed_only_from_the_command_line(tmp_path, markin
     assert not (tmp_path / "ran").exists()
     resumed = hold(folder, settings_from(None, model="mine.py"), resume=True)
     assert "Estimated by mine.py" in str(resumed[len(record) :])
+
+
+def test_it_analyses_an_upload_to_the_room(tmp_path, marking):
+    Acted("monday", 0, minutes=1).save(tmp_path)
+    content = (tmp_path / "monday.rttm").read_bytes()
+
+    async def chunks():
+        yield content
+
+    async def upload():
+        one = Upload()
+        await one.receive("monday.rttm", len(content), chunks())
+        await one.plan(settings_from(None, model="mine.py"))
+        one.analyse()
+        while one.status.state == "analysing":
+            await asyncio.sleep(0.05)
+        await one.close()
+        return one.status
+
+    status = asyncio.run(upload())
+    assert status.state == "done", status.error
+    assert "Estimated by mine.py" in str(recorded(tmp_path / "srr-meetings" / status.meeting))
 
 
 def test_a_settings_file_never_runs_it(tmp_path, marking):
