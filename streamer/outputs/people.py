@@ -35,13 +35,16 @@ def is_unnamed_voice(person: Participant) -> bool:
 def match_keys(record: Record) -> dict[str, str]:
     """For each member's id, a key that the same person has in other meetings.
 
-    It is who the corpus says they are, or else their name. An unnamed voice matches nobody.
+    It is their name or, if they were given none, who the corpus says they are. An unnamed voice
+    matches nobody.
     """
     names = shown_names(record.participants)
 
     def key(person: Participant) -> str:
         if is_unnamed_voice(person):
             return f"voice {record.header.meeting} {person.id}"
-        return f"is {person.identity}" if person.identity else f"named {folded(names[person.id])}"
+        if person.identity and person.name == person.id:
+            return f"is {person.identity}"
+        return f"named {folded(names[person.id])}"
 
     return {person.id: key(person) for person in members(record)}

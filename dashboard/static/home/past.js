@@ -2,7 +2,7 @@
 
 import { fill, html, set, write } from "../parts/dom.js";
 import { empty, nameOf, panel } from "../parts/marks.js";
-import { duration, listed, namesOf } from "../parts/words.js";
+import { duration, listed, namesOf, unbroken } from "../parts/words.js";
 import { dateOf } from "../report/pieces.js";
 import { askToDelete, askToRename } from "./changes.js";
 import { button, Trouble } from "./forms.js";
@@ -47,7 +47,11 @@ export function reportLink(id, text, look) {
 }
 
 export class PastMeetings {
-  #search = html("input", { type: "search", placeholder: "Title or name", "aria-label": "Search" });
+  #search = html("input", {
+    type: "search",
+    placeholder: "Search titles and names",
+    "aria-label": "Search",
+  });
   #compare = html("a", { class: "button primary", target: "_blank", hidden: true });
   #hint = html("p", { class: "note" }, "Tick two or more to compare them.");
   #list = html("ul", { class: "meetings" });
@@ -120,7 +124,7 @@ export class PastMeetings {
     const actions = [
       resumable &&
         button("Resume", () => this.#resume(id), { class: "primary", ...labelled("Resume") }),
-      !problem && button("Rename people", rename, labelled("Rename people")),
+      !problem && button("Rename", rename, labelled("Rename people")),
       !problem && html("a", { ...download, ...labelled("Download") }, "Download"),
       button("Delete", remove, labelled("Delete")),
     ];
@@ -174,7 +178,7 @@ export class PastMeetings {
 function facts({ started, dated, length, people, ended, running }) {
   const state = running ? "Going on" : !ended && "Cut short";
   const who = people.length ? listed(namesOf(people)) : "Nobody joined";
-  return [state, dateOf(new Date(started), dated), duration(length), who]
+  return [state, dateOf(new Date(started), dated), unbroken(duration(length)), who]
     .filter(Boolean)
     .join(" · ");
 }

@@ -37,14 +37,21 @@ function matchPeople() {
   packed.forEach(({ meeting, header }, i) => {
     for (const person of meeting.members) {
       const key = header.keys?.[person.id];
-      // A corpus's letters change hands between meetings, so they make no name.
-      const name = (person.givenName === person.id && person.identity) || person.name;
+      const name = corpusName(person) || person.name;
       const member = members.get(key) ?? { name, seats: meetings.map(() => undefined) };
       member.seats[i] = person;
       members.set(key, member);
     }
   });
   return [...members.values()];
+}
+
+/**
+ * Who the corpus says an unnamed person is. Its letters change hands between meetings.
+ * @param {Person} person
+ */
+function corpusName({ id, givenName, identity }) {
+  return givenName === id && identity;
 }
 
 /** @param {Person} person */
@@ -134,7 +141,7 @@ function history(member, top) {
 const members = matchPeople();
 const top = Math.max(0.01, ...members.flatMap(sharesOf).map(Number));
 const strangers = members.every(({ seats }) => seats.filter(Boolean).length === 1);
-const byCorpus = everyone.some(({ identity }) => identity);
+const byCorpus = everyone.some(corpusName);
 const matching = strangers
   ? "No name is in two of these meetings. To follow people, give them the same names in each, with `srr rename`."
   : byCorpus

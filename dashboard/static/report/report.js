@@ -88,7 +88,7 @@ function noiseNote(person) {
   const { noisy } = roleSeconds(person, whole);
   return (
     noisy >= 1 &&
-    `The microphone of ${isolated(person.name)} was too noisy to judge for ${duration(noisy)}.`
+    `The microphone of ${isolated(person.name)} was too noisy to judge for ${unbroken(duration(noisy))}.`
   );
 }
 
@@ -152,7 +152,7 @@ function talk() {
       nameOf(person),
       uncounted ? absenceNote(uncounted) : shareBar(share, even),
       ...counts.map((count) => (uncounted ? "–" : count)),
-      ...(absences ? [duration(absentSeconds(person, whole))] : []),
+      ...(absences ? [person.isOther ? "–" : duration(absentSeconds(person, whole))] : []),
     ];
   });
   const figures = table(
