@@ -29,11 +29,13 @@ _REMEDY = "Give a file that `srr train` wrote, or train it again."
 
 class _Version(msgspec.Struct):
     """The part of a model file's note that every format has."""
+
     format: int
 
 
 class _Note(_Version):
     """A model file's `srr.json`."""
+
     info: ModelInfo
 
 

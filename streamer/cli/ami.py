@@ -14,6 +14,7 @@ app = typer.Typer(help="Get the AMI Meeting Corpus.", no_args_is_help=True)
 
 class LabelSet(StrEnum):
     """The label sets whose meetings can be fetched together."""
+
     SAPRU = "sapru"
     PAPER = "2011"
 

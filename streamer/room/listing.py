@@ -8,16 +8,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from srr.errors import SrrError
-from srr.events import Participant
-from streamer.outputs.damage import extent_of
+from srr.events import End, Event, Participant
 from streamer.outputs.finding import meetings_under
 from streamer.outputs.people import folded, members
 from streamer.outputs.shareable import began
 from streamer.record.folder import RECORD
-from streamer.record.reading import read_record
+from streamer.record.reading import Record, parse, read_record
 from streamer.text import printable
 
 RESUMABLE_FOR = timedelta(hours=24)
+_TAIL_BYTES = 64 * 1024
 _REMEMBERED = 10_000
 """Meetings whose records are read again only when they have changed."""
 
@@ -84,17 +84,25 @@ def _opened(folder: Path, version: tuple[float, int]) -> datetime:
 def _read(id: str, folder: Path, version: tuple[float, int]) -> PastMeeting:
     try:
         record = read_record(folder)
-        extent, header = extent_of(record), record.header
+        last, header = _last_event(record), record.header
         return PastMeeting(
             id=id,
             title=header.title,
             started=began(record).astimezone(UTC),
             live=header.mode == "live",
             dated=header.mode == "live",
-            length=extent.until,
+            length=last.t,
             people=members(record),
-            ended=extent.ended,
+            ended=isinstance(last, End),
         )
     except (SrrError, OSError) as error:
         started = _opened(folder, version)
         return PastMeeting(id=id, title=id, started=started, problem=printable(str(error)))
+
+
+def _last_event(record: Record) -> Event:
+    """The last line that is whole, found without reading those before it."""
+    with record.path.open("rb") as file:
+        file.seek(max(file.seek(0, 2) - _TAIL_BYTES, 0))
+        events = map(parse, reversed(file.read().splitlines()))
+    return next((event for event in events if not isinstance(event, str)), record.header)

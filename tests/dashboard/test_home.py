@@ -47,13 +47,13 @@ def hold_meeting(page, title):
 
 def test_two_meetings_in_a_row_with_a_sound_check(browser, virtual_room, meetings):  # noqa: F811
     virtual_room.plug("desk", channels=2, rate=RATE)
-    hiss = np.random.default_rng(0).normal(0, 1e-4, (240 * RATE, 2))
-    voice = in_turn(1, 240)
+    hiss = np.random.default_rng(0).normal(0, 1e-4, (6 * RATE, 2))
+    on_the_right = np.tile(hiss + in_turn(1, 6) * [0, 1], (20, 1))
     with room() as served, visit(browser, served.url) as page:
         page.get_by_label("Headsets").check()
         page.get_by_label("Name of person 1").fill("Ana")
         page.get_by_label("Name of person 2").fill("<b>Ben</b>")
-        virtual_room.play("desk", hiss + voice * [0, 1], RATE)
+        virtual_room.play("desk", on_the_right, RATE)
         press(page, "Check person 1")
         expect(page.locator(".verdict").first).to_have_text("Heard clearly.")
         expect(page.get_by_label("Microphone of person 1")).to_have_value("desk, channel 2")

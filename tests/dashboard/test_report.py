@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.dashboard.reports import offline, rows, seconds, srr
 from tests.support.browser import AWKWARD_NAMES, PHONE, overflow, painted, spilling, violations
 from tests.support.discussion import discussion, write_rttm
-from tests.support.outputs import changing_meeting, table
+from tests.support.outputs import analyse, changing_meeting, exported, table
 from tests.support.serving import recorded
 
 
@@ -65,6 +65,29 @@ def test_it_prints_in_ink_on_white_from_a_dark_screen(browser, meeting):
         expect(page.get_by_role("button", name="Print")).to_be_hidden()
         expect(page.locator("body")).to_have_css("color", "rgb(27, 29, 35)")
         assert painted(page, "speech") > 500
+
+
+def test_it_prints_the_whole_timeline_however_it_is_zoomed(browser, meeting):
+    with offline(browser, meeting / "report.html") as page:
+        canvas = page.locator("canvas")
+        whole = re.compile("from 0:00 to 18:")
+        expect(canvas).to_have_accessible_name(whole)
+        page.get_by_role("button", name="Zoom in").click()
+        expect(canvas).not_to_have_accessible_name(whole)
+        page.emulate_media(media="print")
+        expect(canvas).to_have_accessible_name(whole)
+
+
+def test_the_page_and_the_exports_find_the_same_namesakes(browser, tmp_path):
+    names = ["Zoë", "ZOE\u0308", "Straße", "STRASSE", "\uff2c\uff49", "li"]
+    talk = write_rttm(tmp_path / "m.rttm", discussion(6, 30))
+    folder = analyse(tmp_path / "m", talk, names=names)
+    tiers = [
+        tier.removesuffix(" role") for tier in exported(folder, "eaf") if tier.endswith(" role")
+    ]
+    assert ["(" in name for name in tiers] == [True, True, False, False, True, True]
+    with offline(browser, folder / "report.html") as page:
+        assert [row[0] for row in rows(page, "Talk")] == tiers
 
 
 def test_key_moments_are_out_of_neutral_and_show_on_the_timeline(browser, meeting):
