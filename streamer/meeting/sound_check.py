@@ -30,8 +30,8 @@ _NOTICES: dict[Finding, tuple[Literal["info", "warning"], str]] = {
     ),
     "hiss": (
         "warning",
-        "Only a steady hiss comes in. Say a few words: if this stays, check that the microphone "
-        "is plugged in and switched on.",
+        "Only hiss or silence comes in. Say a few words: if this stays, check that the "
+        "microphone is plugged in and switched on.",
     ),
 }
 

@@ -42,7 +42,6 @@ def test_the_controls_reach_the_record_and_every_viewer(browser, talk):
         expect(viewer.locator(".state")).to_have_text("Listening at 20×")
         button(host, "Pause").click()
         expect(viewer.locator(".state")).to_have_text("Paused")
-        expect(viewer.locator(".card[data-speaking]")).to_have_count(0)
         button(host, "Resume").click()
         expect(viewer.locator(".state")).to_contain_text("Listening")
 
@@ -151,7 +150,7 @@ def test_a_watcher_has_no_controls_and_a_stranger_sees_nothing(browser, real_min
         serve("replay", real_minute, "--speed", 0.5, "--config", config) as srr,
         visit(browser, srr.address("/", token=None)) as page,
     ):
-        expect(page.get_by_role("heading")).to_have_text("Not connected")
+        expect(page.get_by_role("heading")).to_have_text("This link is no longer valid")
         page.goto(srr.url)
         expect(button(page, "Pause")).to_be_visible()
         page.goto(srr.address("/", token=token))

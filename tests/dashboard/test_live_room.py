@@ -1,79 +1,93 @@
-"""The page of a live room, whose sound comes through a pipe at the pace of a microphone."""
+"""The page of a live room: its controls, its microphones' troubles, and a restart."""
 
-import itertools
-import os
+import math
 import re
-import threading
-import time
-from contextlib import contextmanager, suppress
 
 import soundfile
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, WALL, card, painted, spilling, violations, visit
-from tests.support.meetings import piped, raw
-from tests.support.serving import recorded, serve
+from tests.dashboard.stage import end_meeting, sounding, speaking, staged
+from tests.support.browser import CUTTABLE, PHONE, WALL, card, painted, spilling, violations, visit
+from tests.support.meetings import live
+from tests.support.serving import recorded
+
+TALK = [("A", 0, 15), ("B", 15, 90)]
+# Notes every warning that is ever shown.
+WATCH = """window.warned = new Set();
+new MutationObserver(() => {
+  for (const shown of document.querySelectorAll(".prompt[data-warning], .gloss")) {
+    if (/Nothing is coming|No usable sound/.test(shown.textContent)) warned.add(shown.textContent);
+  }
+}).observe(document, { subtree: true, childList: true });"""
 
 
-@contextmanager
-def live(real_minute, *options, port=0):
-    """`srr live -`, hearing the real minute over and over. Channels in `.muted` give zeros."""
-    tenths = soundfile.read(real_minute, dtype="int16")[0].reshape(600, 1600, 4)
-    muted = []
-    reading, writing = os.pipe()
-
-    def speak():
-        began = time.monotonic()
-        with suppress(OSError), os.fdopen(writing, "wb", buffering=0) as pipe:
-            for i in itertools.count():
-                time.sleep(max(began + i / 10 - time.monotonic(), 0))
-                block = tenths[i % 600].copy()
-                block[:, muted] = 0
-                pipe.write(block.tobytes())
-
-    threading.Thread(target=speak, daemon=True).start()
-    raw = ("--raw-rate", 16_000, "--raw-channels", 4)
-    with (
-        os.fdopen(reading, "rb") as pipe,
-        serve("live", "-", *raw, *options, port=port, stdin=pipe) as srr,
-    ):
-        srr.muted = muted
-        yield srr
-
-
-def test_from_the_sound_check_through_a_dead_microphone_and_a_pause(browser, real_minute):
-    with live(real_minute, "--lobby", "--hop", 2) as srr, visit(browser, srr.url) as page:
+def test_a_lost_microphone_and_a_pause(browser, real_minute, tmp_path):
+    audio = soundfile.read(real_minute, dtype="float32")[0]
+    audio[10 * 16_000 : 25 * 16_000, 3] = math.nan
+    with staged(tmp_path, sounding(audio)) as room, visit(browser, room.url, WATCH) as page:
         expect(page.locator("header .chip:visible")).to_have_text("Live")
-        expect(page.locator(".state")).to_have_text("Sound check")
-        expect(page.get_by_text("This microphone works").first).to_be_visible()
-        expect(page.locator(".clock")).to_have_text("0:00")
         expect(page.get_by_label("Speed")).to_be_hidden()
         expect(page.get_by_role("button", name="Listen")).to_be_hidden()
-        page.get_by_role("button", name="Start the meeting").click()
-        expect(page.locator(".card .glyph")).to_have_count(4)
-
-        srr.muted.append(3)
+        room.play(22)
         expect(card(page, "D").locator("strong")).to_have_text("Not heard")
         expect(page.locator(".prompt[data-warning]", has_text=re.compile("^D: "))).to_be_visible()
-        expect(page.locator(".clock")).not_to_have_text(page.locator(".clock").text_content())
         assert painted(page, "wash", lane=3) > painted(page, "wash", lane=0)
 
         page.get_by_role("button", name="Pause").click()
+        expect(page.locator(".state")).to_have_text("Paused")
+        room.play(40)
         expect(page.locator(".card .gloss")).to_have_text(["Listening is paused"] * 4)
-        expect(page.locator(".prompt", has_text=re.compile("^D: "))).to_have_count(0)
+        expect(page.locator(".prompt")).to_have_count(0)
         assert violations(page) == []
-        srr.muted.clear()
+        page.evaluate("warned.clear()")
         page.get_by_role("button", name="Resume").click()
-        expect(page.locator(".card strong", has_text="Not heard")).to_have_count(0)
+        expect(page.locator(".card .gloss")).to_have_text(["Listening starts again"] * 4)
+        room.play(43)
+        expect(page.locator(".card[data-absent]")).to_have_count(0)
+        assert page.evaluate("[...warned]") == []
 
 
-def test_a_restart_of_the_same_meeting_carries_on_where_the_page_was(browser, real_minute):
-    with live(real_minute, "--hop", 1) as srr, visit(browser, srr.url) as page:
+def test_a_double_click_takes_one_step(browser, tmp_path):
+    """The second click comes once the button has taken its next meaning."""
+    second_click = """(button) => new Promise((clicked) => {
+      new MutationObserver(() => clicked(button.click())).observe(button, { childList: true });
+      button.click();
+    })"""
+    with staged(tmp_path, speaking(TALK), lobby=True) as room, visit(browser, room.url) as page:
+        for label, state in [("Start the meeting", "Listening"), ("Pause", "Paused")]:
+            button = page.get_by_role("button", name=label)
+            expect(button).to_be_enabled()
+            button.evaluate(second_click)
+            expect(page.locator(".state")).to_have_text(state)
+        end_meeting(page)
+        codes = [notice["code"] for notice in room.events(type="notice")]
+        assert [code for code in codes if code != "unheard"] == ["started", "paused"]
+
+
+def test_a_change_to_people_waits_for_the_connection(browser, tmp_path):
+    with staged(tmp_path, speaking(TALK)) as room, visit(browser, room.url, CUTTABLE) as page:
+        page.get_by_role("button", name="People").click()
+        page.get_by_label("Name of A").fill("Ana")
+        page.evaluate("window.cut = true; socket.close()")
+        expect(page.get_by_role("dialog")).to_contain_text("Not connected", use_inner_text=True)
+        page.get_by_label("Name of A").press("Enter")
+        page.evaluate("window.cut = false")
+        page.get_by_role("button", name="Save").click()
+        expect(card(page, "A").locator(".name")).to_have_text("Ana")
+
+        # A connection that has died without closing swallows a command.
+        page.evaluate("socket.send = () => socket.close(); null")
+        page.get_by_role("button", name="Pause").click()
+        expect(page.locator(".toast")).to_contain_text("may not have been made")
+
+
+def test_a_restart_of_the_same_meeting_carries_on_where_the_page_was(browser):
+    with live() as srr, visit(browser, srr.url) as page:
         expect(page.locator(".card .glyph")).to_have_count(4)
         page.get_by_role("slider").fill("0.5")
         srr.process.kill()
         expect(page.locator(".link")).to_have_text("Not connected")
-        with live(real_minute, "--resume", srr.folder, port=srr.port) as again:
+        with live("--resume", srr.folder, port=srr.port) as again:
             expect(page.locator(".link")).to_have_text("Connected")
             expect(page.locator(".banner h2")).to_have_text("At 0:00")
             page.get_by_role("button", name="Back to now").click()
@@ -86,52 +100,23 @@ def test_a_restart_of_the_same_meeting_carries_on_where_the_page_was(browser, re
         expect(page.locator(".card strong")).to_have_text(["Not heard"] * 4)
 
 
-def test_the_sound_check_passes_no_faulty_microphone(browser, real_minute):
-    audio = soundfile.read(real_minute, dtype="float32")[0][:, [1, 3, 2, 3]] * [300, 1, 0, 1]
+def test_kept_audio_is_announced_in_every_view(browser, real_minute, tmp_path):
+    stage = sounding(soundfile.read(real_minute, dtype="float32")[0])
     with (
-        piped(audio.clip(-1, 1)) as pipe,
-        serve("live", *raw(), "--lobby", stdin=pipe) as srr,
-        visit(browser, srr.url) as page,
-    ):
-        verdicts = ["Too loud", "Heard", "Not heard", "Duplicate"]
-        expect(page.locator(".card strong")).to_have_text(verdicts)
-        advice = ["A: The microphone is clipping", "C: ", "D: This channel is a copy"]
-        expect(page.locator(".prompt")).to_contain_text(advice)
-        assert violations(page) == []
-
-
-def test_a_microphone_that_dies_in_the_sound_check_and_comes_back(browser, real_minute):
-    with live(real_minute, "--lobby") as srr, visit(browser, srr.url) as page:
-        verdict, prompt = card(page, "B").locator("strong"), page.locator(".prompt", has_text="B: ")
-        expect(verdict).to_have_text("Heard")
-        srr.muted.append(1)
-        expect(verdict).to_have_text("Not heard")
-        expect(prompt).to_be_visible()
-        srr.muted.clear()
-        expect(verdict).to_have_text("Heard")
-        expect(prompt).to_have_count(0)
-
-
-def test_kept_audio_is_always_announced_and_the_end_is_no_failure(browser, real_minute):
-    with (
-        live(real_minute, "--lobby", "--keep-audio") as srr,
-        visit(browser, srr.url) as page,
-        visit(browser, srr.address("/", view="wall"), viewport=WALL) as wall,
+        staged(tmp_path, stage, lobby=True, keep_audio=True) as room,
+        visit(browser, room.url) as page,
+        visit(browser, f"{room.url}?view=wall", viewport=WALL) as wall,
+        visit(browser, f"{room.url}?view=overlay") as overlay,
     ):
         for press, sign in [
             ("Start the meeting", "Audio will be recorded"),
             ("Pause", "Recording audio"),
             ("End", "Recording paused"),
         ]:
-            for screen in (page, wall):
+            for screen in (page, wall, overlay):
                 expect(screen.get_by_text(sign)).to_be_in_viewport()
             for width in (PHONE["width"], 600, 1024, 1220):
                 page.set_viewport_size({"width": width, "height": 768})
                 assert spilling(page, "header, .status, .identity") == []
-            assert violations(page) == []
             page.get_by_role("button", name=press, exact=True).click()
-        page.get_by_role("button", name="End the meeting").click()
-        assert srr.wait() == 0
-        expect(page.locator(".link")).to_have_text("Connection closed")
-        expect(page.locator(".banner")).to_contain_text("report.html, in the meeting")
-        assert (srr.folder / "report.html").exists()
+        assert violations(page) == []

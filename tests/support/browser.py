@@ -12,9 +12,14 @@ from tests.support.needs import ROOT, need
 PATIENCE_MS = 90_000
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 LAPTOP = {"width": 1440, "height": 900}
-PHONE = {"width": 375, "height": 740}
+PHONE = {"width": 360, "height": 740}
 WALL = {"width": 1920, "height": 1080}
 AWKWARD_NAMES = ["<b>Sam</b>", "=1+1", "Zoë", "李伟"]
+CUTTABLE = """window.WebSocket = class extends WebSocket {
+  constructor(url) { super(window.cut ? new URL("/nowhere", url) : url); window.socket = this; }
+};"""
+"""A script after which no websocket opens while `cut` is true. The latest is `socket`."""
+NO_WEBSOCKET = f"{CUTTABLE} window.cut = true;"
 
 
 @contextmanager
@@ -30,7 +35,7 @@ def chromium(sound=None):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=path,
-            args=["--disable-gpu", "--disable-quic"],
+            args=["--disable-gpu", "--disable-quic", "--use-fake-device-for-media-stream"],
             ignore_default_args=["--mute-audio"] if sound else None,
             env=os.environ | (sound or {}),
         )
@@ -71,6 +76,12 @@ def visit(browser, url, script=None, **options):
             assert not faults, "\n".join(faults)
 
 
+def phone_at(browser, link, script=None):
+    """A phone whose owner has gone past the certificate's warning, and allows the microphone."""
+    options = {"viewport": PHONE, "ignore_https_errors": True, "permissions": ["microphone"]}
+    return visit(browser, link, script, **options)
+
+
 def violations(page):
     """Everything that axe-core finds on the page as it stands, in light and in dark."""
     need(AXE.exists(), "no axe-core; run `npm ci`")
@@ -94,6 +105,11 @@ def spilling(page, selector):
     return page.locator(selector).evaluate_all(
         "all => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent)"
     )
+
+
+def shares(page, term):
+    """Every card's percentage in the row of this name."""
+    return page.locator(".shares > div", has_text=term).locator("b")
 
 
 def ticks(page, part):

@@ -10,10 +10,12 @@ from msgspec import inspect
 from dashboard import STATIC
 from srr.events import Event, Role
 from streamer.meeting.commands import Command
+from streamer.server.joining.messages import Invitation, JoinPanel, OwnView
 from streamer.server.messages import Outgoing
 
 PATH = STATIC / "meeting/events.js"
 UNIONS = {"Role": Role, "Event": Event, "Outgoing": Outgoing, "Command": Command}
+REPLIES = [Invitation, JoinPanel, OwnView]
 SCALARS = {
     inspect.BoolType: "boolean",
     inspect.DateTimeType: "string",
@@ -54,6 +56,8 @@ def source():
             name = field.encode_name if always else f"[{field.encode_name}]"
             yield f"@property {{{written(field.type)}}} {name}"
 
+    for reply in REPLIES:
+        written(inspect.type_info(reply))
     blocks = [[f"@typedef {{{written(inspect.type_info(u))}}} {n}" for n, u in UNIONS.items()]]
     blocks += [[f"@typedef {{object}} {name}", *structs[name]] for name in sorted(structs)]
     comments = ["/**\n" + "".join(f" * {line}\n" for line in block) + " */\n" for block in blocks]

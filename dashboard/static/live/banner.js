@@ -44,8 +44,8 @@ function wording(session) {
   const live = meeting.mode === "live";
   if (at !== null)
     return [`At ${clock(at)}`, "You are looking back. Nobody else’s view has moved."];
+  if (refusal && !session.report) return ["This link is no longer valid", refusal];
   if (room.state === "ended") return ["Ended", ending(session)];
-  if (refusal) return ["This link is no longer valid", refusal];
   if (!connected)
     return [
       "Connection lost",

@@ -21,8 +21,9 @@ const NEXT_STEP = /** @type {const} */ ({
 /**
  * @param {Session} session
  * @param {Send} send
+ * @param {...HTMLElement} more Other buttons for the host.
  */
-export function controls(session, send) {
+export function controls(session, send, ...more) {
   const nextStep = () => (session.room.state === "ended" ? null : NEXT_STEP[session.room.state]);
   const step = html("button", { click: takeStep });
   const speed = html("select", {
@@ -41,6 +42,7 @@ export function controls(session, send) {
     "fieldset",
     { class: "controls", "aria-label": "Host’s controls" },
     speed,
+    ...more,
     html("button", { click: people.open }, icon("people"), "People"),
     step,
     html("button", { click: () => ending.element.showModal() }, icon("stop"), "End"),

@@ -4,13 +4,12 @@ import { clamp } from "../meeting/lists.js";
 import { evenShare } from "../meeting/presence.js";
 import { shareOfTalk, talkSoFar, windowAt } from "../meeting/totals.js";
 import { html } from "../parts/dom.js";
-import { absenceNote, shareBar } from "../parts/marks.js";
+import { absenceNote, row, shareBar } from "../parts/marks.js";
 import { clock } from "../parts/words.js";
 
 /** @import { Talk } from "../meeting/events.js" */
 /** @import { Scene } from "../meeting/meeting.js" */
 /** @import { Person } from "../meeting/person.js" */
-/** @import { Child } from "../parts/dom.js" */
 
 const UNUSUAL = 0.5; // standard deviations
 const FAR = 1.5; // the end of the scale
@@ -47,14 +46,6 @@ export function figures({ meeting, t }, person) {
   );
   const update = person.estimateAt(t);
   return person.isOther ? [shares] : [shares, counts, update && voice(update.talk)];
-}
-
-/**
- * @param {string} term
- * @param {...Child} value
- */
-function row(term, ...value) {
-  return html("div", {}, html("dt", {}, term), html("dd", {}, ...value));
 }
 
 /**

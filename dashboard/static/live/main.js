@@ -1,7 +1,7 @@
 /** The live page: connects, and draws at most once a frame. */
 
-import { fill, html } from "../parts/dom.js";
-import { logo } from "../parts/marks.js";
+import { fill } from "../parts/dom.js";
+import { splash } from "../parts/marks.js";
 import { reportLink } from "./ending.js";
 import { Feed } from "./feed.js";
 import { Session } from "./session.js";
@@ -28,17 +28,6 @@ function changed() {
     due = false;
     page?.update();
   });
-}
-
-/**
- * @param {string} title
- * @param {string} text
- */
-function splash(title, text) {
-  fill(
-    document.body,
-    html("main", { class: "splash" }, logo(), html("h1", {}, title), html("p", {}, text)),
-  );
 }
 
 /**

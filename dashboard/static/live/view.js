@@ -10,6 +10,7 @@ import { timeline } from "../timeline/timeline.js";
 import { banner } from "./banner.js";
 import { card } from "./card.js";
 import { controls, refusals, wallSwitch } from "./controls.js";
+import { joinPanel } from "./joining.js";
 import { listen } from "./listen.js";
 import { prompts } from "./prompts.js";
 import { status } from "./status.js";
@@ -38,7 +39,8 @@ export function view(session, send, changed) {
   };
   const toast = refusals();
   const sound = listen(session, changed, toast.show);
-  const host = controls(session, send);
+  const phones = joinPanel(session, changed, toast.show);
+  const host = controls(session, send, phones.button);
   const onWall = wallSwitch(session, send);
   const [top, line, nudges] = [status(meeting), banner(toLatest), prompts(session)];
   /** @type {Map<Person, ReturnType<typeof card>>} */
@@ -76,6 +78,7 @@ export function view(session, send, changed) {
   const main = html(
     "main",
     {},
+    phones.element,
     people,
     lanes.element,
     ...charts.map((chart) => chart.element),
@@ -98,7 +101,10 @@ export function view(session, send, changed) {
   return {
     elements: [html("header", {}, top.element, !shared && host.element), main],
     refused: toast.show,
-    close: sound.stop,
+    close() {
+      sound.stop();
+      phones.close();
+    },
     update() {
       const { scene, connected, room } = session;
       seatPeople();
@@ -109,7 +115,7 @@ export function view(session, send, changed) {
         scene.roles && roleGuide(),
         !shared && about([meeting]),
       ]);
-      for (const part of [top, line, nudges, host, onWall, sound]) part.update(session);
+      for (const part of [top, line, nudges, host, onWall, sound, phones]) part.update(session);
       for (const part of [...cards.values(), lanes]) part.update(scene, session);
       drawCharts();
     },

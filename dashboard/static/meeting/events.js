@@ -89,6 +89,31 @@
  */
 
 /**
+ * @typedef {object} Invitation
+ * @property {string} title
+ * @property {boolean} open
+ * @property {boolean} keeps_audio
+ * @property {boolean} roles
+ */
+
+/**
+ * @typedef {object} JoinPanel
+ * @property {string} link
+ * @property {Array<string>} other_links
+ * @property {string} qr
+ * @property {boolean} self_signed
+ * @property {boolean} open
+ * @property {Array<Joined>} microphones
+ */
+
+/**
+ * @typedef {object} Joined
+ * @property {string} participant
+ * @property {string} name
+ * @property {"left" | "live" | "muted" | "removed" | "silent"} microphone
+ */
+
+/**
  * @typedef {object} Label
  * @property {string} participant
  * @property {number} start
@@ -143,6 +168,21 @@
  * @property {string} message
  * @property {boolean} report
  * @property {string | null} folder
+ */
+
+/**
+ * @typedef {object} OwnView
+ * @property {string} participant
+ * @property {string} name
+ * @property {string} title
+ * @property {number} t
+ * @property {"ended" | "listening" | "lobby" | "paused"} state
+ * @property {"left" | "live" | "muted" | "removed" | "silent"} microphone
+ * @property {boolean} excluded
+ * @property {boolean} keeps_audio
+ * @property {boolean} speaking
+ * @property {PersonRole | null} estimate
+ * @property {boolean} report
  */
 
 /**

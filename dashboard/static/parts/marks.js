@@ -2,7 +2,7 @@
 
 import { ABSENCE_WORDS } from "../meeting/person.js";
 import { LOOK, ROLES } from "../meeting/roles.js";
-import { html, svg } from "./dom.js";
+import { fill, html, svg } from "./dom.js";
 import { MODE_WORDS, percent } from "./words.js";
 
 /** @import { Meeting } from "../meeting/meeting.js" */
@@ -150,4 +150,29 @@ export function table(label, columns, rows) {
 /** @param {string} text */
 export function empty(text) {
   return html("p", { class: "empty" }, text);
+}
+
+/**
+ * A term and its value, in a description list.
+ * @param {string} term
+ * @param {...Child} value
+ */
+export function row(term, ...value) {
+  return html("div", {}, html("dt", {}, term), html("dd", {}, ...value));
+}
+
+/**
+ * Replace the whole page with a message.
+ * @param {string} title
+ * @param {string} text
+ */
+export function splash(title, text) {
+  const main = html(
+    "main",
+    { class: "splash" },
+    logo(),
+    html("h1", {}, title),
+    html("p", {}, text),
+  );
+  if (document.body.textContent !== main.textContent) fill(document.body, main);
 }

@@ -23,7 +23,7 @@ const SOUND_TROUBLE = {
   unheard: [ABSENCE_WORDS.unheard, GLOSS.unheard],
   noisy: [ABSENCE_WORDS.noisy, GLOSS.noisy],
   faint: ["Too faint", "Turn its gain up"],
-  hiss: ["Only hiss", "No voice reaches it"],
+  hiss: ["No voice", "Only hiss or silence comes in"],
 };
 
 /**
