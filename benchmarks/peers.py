@@ -4,6 +4,7 @@ Silero's ONNX file comes from its makers' wheel, which needs no PyTorch if it is
 `pip install --no-deps silero-vad`, as `make peers` does.
 """
 
+import os
 from importlib.metadata import distribution
 
 import numpy as np
@@ -28,6 +29,7 @@ def webrtc(samples, mode=3):
 
 def silero(samples):
     """With its makers' thresholds: on above 0.5, and off below 0.35."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -44,11 +46,12 @@ def silero(samples):
     return _in_frames(np.array(speech[1:]), _SILERO_CHUNK, len(samples))
 
 
-def loudest(samples):
-    """The channel with the most power in the 50 ms around each frame."""
+def nearest(samples):
+    """The channel that is furthest above its noise floor in the 50 ms around each frame."""
     count = len(samples) // SAMPLES_PER_FRAME
     power = samples[: count * SAMPLES_PER_FRAME].reshape(count, SAMPLES_PER_FRAME, -1).var(axis=1)
     power = np.apply_along_axis(np.convolve, 0, power, np.ones(5), "same")
+    power /= np.quantile(power, 0.1, axis=0) + 1e-12
     return power == power.max(axis=1, keepdims=True)
 
 

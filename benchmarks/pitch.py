@@ -15,6 +15,7 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 from srr.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.simulation.room import mix
 from tests.support import known_pitch
+from tests.support.background import NOISES, with_noise
 from tests.support.spoken import HEADSETS, HELD_OUT_VOICES, LAPELS, hear, utterances
 
 PITCHES = {"32": 290, "163": 80, "1088": 230, "1867": 105, "5789": 185, "6848": 135}
@@ -75,6 +76,9 @@ def cases(pitches):
         dry, truth, places = known_pitch.in_turn(turns, people, overlap=100)
         yield f"{name}, simulated headsets", mix(dry, HEADSETS), truth, places
         yield f"{name}, simulated lapels", mix(dry, LAPELS), truth, places
+        for noise, kind in NOISES.items():
+            noisy = with_noise(mix(dry, HEADSETS), np.isfinite(truth), kind)
+            yield f"{name}, simulated headsets, {noise} 12 dB down", noisy, truth, places
 
 
 def main():

@@ -37,8 +37,10 @@ class Mic(IntEnum):
     UNHEARD = 2
     DUPLICATED = 3
     NOISY = 4
-    EXCLUDED = 5
-    ABSENT = 6
+    DEAD = 5
+    """An open microphone has turned to digital silence, or one has never given a signal."""
+    EXCLUDED = 6
+    ABSENT = 7
     """The speaker has not joined yet, or has left."""
 
 

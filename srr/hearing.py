@@ -1,8 +1,7 @@
 """The front end for close microphones, which runs the stages in `srr.frontend` in order.
 
-samples ─► spectra ─► faults ─► cues (calibration, periodicity, webrtcvad) ─┬► speech
-                                                                            ├► pitch
-                                                                            └► syllables
+samples ─► spectra ─► features ─► detector ◄─► crosstalk calibration
+                                     └► faults ─► pitch, energy and syllables
 """
 
 import numpy as np
@@ -10,93 +9,137 @@ import numpy as np
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.frames import Bools, Floats, Frames, Mic, Samples
 from srr.frontend import prosody
-from srr.frontend.faults import Faults
-from srr.frontend.hops import FRAMES_PER_HOP, HOPS_PER_STEP, SAMPLES_PER_HOP
-from srr.frontend.spectra import Stft
-from srr.frontend.vad import detector
-from srr.frontend.vad.detector import AHEAD, PAST
-from srr.frontend.vad.features import VadFeatures
+from srr.frontend.crosstalk.levels import BAND_COLUMNS, SILENT, WHOLE
+from srr.frontend.faults.clipping import Clipping
+from srr.frontend.faults.copies import Copies
+from srr.frontend.faults.silence import DeadChannels
+from srr.frontend.hops import (
+    FRAMES_PER_HOP,
+    HOPS_PER_STEP,
+    LOOK_AHEAD,
+    SAMPLES_PER_HOP,
+    History,
+    decibels,
+    widened,
+)
+from srr.frontend.noise_floor import NoiseSpectrum
+from srr.frontend.spectra import DIGITAL_SILENCE, Spectra, Stft
+from srr.frontend.vad.detector import Decisions, Detector
+from srr.frontend.vad.features import Features
 
-_PIECE = 40 * SAMPLE_RATE
+_PIECE = 32 * SAMPLE_RATE
 """The samples, of all channels together, that are worked on at once."""
-_FORGOTTEN = 2 * SAMPLE_RATE
+_FORGOTTEN = 15 * SAMPLE_RATE
 """After so many samples in which nobody is heard, further steps of them change nothing."""
-_METER_HOPS = 5
-_METER_FLOOR = -120.0
+_LATE_FRAMES = LOOK_AHEAD * FRAMES_PER_HOP
+_METER_HOPS, _METER_FLOOR = 5, -120.0
 
 
 class Hearing:
-    """The front end for one microphone a person. Its frames do not depend on the block sizes."""
+    """The front end for one microphone a person. Its frames do not depend on the block sizes.
 
-    delay = 0.17
+    A block that is wider than the last adds microphones, and the others keep their calibration.
+    """
+
+    delay = prosody.DELAY
 
     def __init__(self, people: int) -> None:
         self._people = people
-        self._spectra, self._faults, self._cues = Stft(people), Faults(people), VadFeatures(people)
-        self._recent = detector.silence(people)  # the past, then the hops that are not yet final
-        self._mics = np.zeros((0, people), np.int8)  # of the frames that are not yet final
-        self._speaking = np.zeros(people, bool)
-        self._samples = self._frames = 0
+        self._stft, self._noise = Stft(), NoiseSpectrum()
+        self._features, self._detector = Features(), Detector()
+        self._clipping, self._copies, self._dead = Clipping(), Copies(), DeadChannels()
+        # What waits for the detector's look-ahead:
+        self._hops = History(2 * LOOK_AHEAD)
+        self._mics, self._peaks = History(_LATE_FRAMES, Mic.ABSENT), History(_LATE_FRAMES, np.nan)
+        self._before_start = _LATE_FRAMES
+        self._waiting = self._gap = 0
+        """In samples: those that are in no frame yet, and the latest in which nobody was heard."""
+        self._meter, self._level = History(_METER_HOPS), np.zeros(0)
+        self._speaking = np.zeros(0, bool)
 
     def feed(self, samples: Samples) -> Frames:
         """Take 16 kHz samples, shaped (samples, people), and return the frames now final."""
-        self._samples += len(samples)
-        skipped = _skippable(samples)
-        samples, piece = samples[skipped:], _PIECE // self._people
-        parts = [self._hear(samples[at : at + piece]) for at in range(0, len(samples), piece)]
-        if skipped or not parts:
-            parts.append(Frames.silent(skipped // SAMPLES_PER_FRAME, self._people, Mic.UNHEARD))
-        frames = parts[0] if len(parts) == 1 else Frames.join(parts)
-        self._frames += len(frames)
+        people = samples.shape[1]
+        if people and not self._people:  # the first microphone starts at a frame's edge
+            self._stft.feed(np.zeros((self._waiting, people), np.float32))
+        if people != self._people:
+            self._people, self._gap = people, 0
+        self._waiting += len(samples)
+        if people:
+            frames = self._hear_in_pieces(samples)
+        else:
+            frames = Frames.silent(self._waiting // SAMPLES_PER_FRAME, 0)
+        self._waiting -= len(frames) * SAMPLES_PER_FRAME
         return frames
 
     def finish(self) -> Frames:
-        """The frames that were waiting for what comes next, which is taken to be silence."""
-        waiting = self._samples // SAMPLES_PER_FRAME - self._frames
-        self._frames += waiting
-        silence = np.zeros(((AHEAD + 2) * SAMPLES_PER_HOP, self._people), np.float32)
-        return self._hear(silence)[:waiting]
+        """Return the frames that were waiting for later audio, which is taken to be silence."""
+        count, self._waiting = self._waiting // SAMPLES_PER_FRAME, 0
+        silence = np.zeros(((LOOK_AHEAD + 3) * SAMPLES_PER_HOP, self._people), np.float32)
+        return self._hear(silence)[:count] if count else Frames.silent(0, self._people)
 
     def meters(self) -> tuple[Floats, Bools]:
         """Each microphone's dB over the last 100 ms (NaN if unheard), and who seems to be speaking.
 
         A clear voice lights up at once, without waiting for its frames to be final.
         """
-        if not len(self._mics):
-            return np.full(self._people, np.nan), self._speaking.copy()
-        latest, mic = self._recent[-_METER_HOPS:], self._mics[-1]
-        level = latest["level"].max(axis=0, initial=_METER_FLOOR)
-        speaking = (self._speaking | detector.unmistakable(latest)) & (mic <= Mic.CLIPPING.value)
-        return np.where(mic == Mic.UNHEARD.value, np.nan, level), speaking
+        shape = (self._people,)
+        return widened(self._level, shape, np.nan), widened(self._speaking, shape)
+
+    def _hear_in_pieces(self, samples: Samples) -> Frames:
+        skipped = self._skippable(samples)
+        samples, piece = samples[skipped:], _PIECE // self._people
+        parts = [self._hear(samples[at : at + piece]) for at in range(0, len(samples), piece)]
+        if skipped or not parts:
+            parts.append(Frames.silent(skipped // SAMPLES_PER_FRAME, self._people, Mic.UNHEARD))
+        return parts[0] if len(parts) == 1 else Frames.join(parts)
+
+    def _skippable(self, samples: Samples) -> int:
+        """How many of these samples, in whole steps, need no work because nobody is heard."""
+        if not (np.isnan(samples[:1]).all() and np.isnan(samples).all()):
+            self._gap = 0
+            return 0
+        self._gap += len(samples)
+        spare = min(max(self._gap - _FORGOTTEN, 0), len(samples))
+        return spare - spare % (HOPS_PER_STEP * SAMPLES_PER_HOP)
 
     def _hear(self, samples: Samples) -> Frames:
-        sound = self._spectra.feed(samples)
-        if sound is None:
+        spectra = self._stft.feed(samples)
+        if spectra is None:
             return Frames.silent(0, self._people)
-        state = self._faults.follow(sound)
-        cues = self._cues.measure(sound, usable=sound.heard & (state != Mic.DUPLICATED.value))
-        unheard = np.isnan(sound.peaks).swapaxes(1, 2)
-        mics = np.where(unheard, np.int8(Mic.UNHEARD), state[:, None]).reshape(-1, self._people)
+        noise = self._noise.update(spectra)
+        measured = self._features.measure(spectra, noise, self._copies.suspect(spectra))
+        decisions, known = self._detector.update(measured, spectra.wave)
 
-        # As plain bytes: numpy would join the records field by field, and far more slowly.
-        cues = np.concatenate([self._recent.view(np.uint8), cues.view(np.uint8)]).view(cues.dtype)
-        mics = np.concatenate([self._mics, mics])
-        hops = max(len(cues) - PAST - AHEAD, 0)
-        count = hops * FRAMES_PER_HOP
-        self._recent, self._mics = cues[hops:], mics[count:]
-        frames = Frames.silent(count, self._people)
-        frames.mic[:] = mics[:count]
-        if hops:
-            prosody.fill_in(
-                frames, cues[PAST - AHEAD :], detector.speech(cues).repeat(FRAMES_PER_HOP, axis=0)
-            )
-            self._speaking = frames.speech[-1].copy()
+        levels = measured.levels
+        leak = np.fmax.reduce(levels.sources + known.coupling, axis=1, initial=SILENT)
+        floor, leak = levels.floor[..., BAND_COLUMNS], leak[..., BAND_COLUMNS]
+        hops = prosody.describe(spectra, noise, floor, levels.peak[..., WHOLE], leak, known.pitch)
+        frames = self._frames(spectra, decisions, self._hops.extend(hops))
+        self._read_meters(spectra, frames)
+        early = min(self._before_start, len(frames))
+        self._before_start -= early
+        return frames[early:] if early else frames
+
+    def _frames(self, spectra: Spectra, decisions: Decisions, hops: Samples) -> Frames:
+        """The frames that the detector has decided on: `LOOK_AHEAD` behind the spectra."""
+        by_hop = *decisions, self._copies.confirm(decisions.speech), self._clipping.update(spectra)
+        speech, noisy, others, copy, clipping = (a.repeat(FRAMES_PER_HOP, axis=0) for a in by_hop)
+        mic, peaks = clipping * np.int8(Mic.CLIPPING), spectra.frame_peaks
+        mic[np.isnan(peaks)] = Mic.UNHEARD
+        mic, peaks = self._mics.delay(mic), self._peaks.delay(peaks)
+        heard = peaks >= 0
+        mic[noisy & heard], mic[copy & heard] = Mic.NOISY, Mic.DUPLICATED
+        mic[self._dead.update(peaks > DIGITAL_SILENCE, peaks <= DIGITAL_SILENCE, speech)] = Mic.DEAD
+        frames = Frames.silent(len(mic), self._people)
+        frames.mic[:], frames.others[:] = mic, others & (peaks > 0).any(axis=1)
+        prosody.fill_in(frames, hops, speech)
         return frames
 
-
-def _skippable(samples: Samples) -> int:
-    """How many samples, in whole steps, need no work because nobody at all is heard."""
-    spare = len(samples) - _FORGOTTEN
-    if spare > 0 and np.isnan(samples[0, 0]) and np.isnan(samples).all():
-        return spare - spare % (HOPS_PER_STEP * SAMPLES_PER_HOP)
-    return 0
+    def _read_meters(self, spectra: Spectra, frames: Frames) -> None:
+        power = self._meter.extend(spectra.bands[-_METER_HOPS:].sum(axis=2))[-_METER_HOPS:]
+        level = np.maximum(decibels(power.max(axis=0)), _METER_FLOOR, dtype=float)
+        missing = np.isnan(spectra.peaks[-1, :, -1]) | (frames.mic[-1] == Mic.DEAD)
+        self._level = np.where(missing, np.nan, level)
+        speaking = self._detector.speaking | frames.speech[-1]
+        self._speaking = speaking & frames.heard[-1] & ~missing

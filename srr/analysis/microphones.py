@@ -35,6 +35,11 @@ _NOTICES: dict[Mic, tuple[NoticeCode, Literal["info", "warning"], str]] = {
 }
 MIC_OF_CODE: dict[NoticeCode, Mic] = {code: mic for mic, (code, *_) in _NOTICES.items()}
 MIC_OF_CODE["joined"] = Mic.HEARD
+_DEAD = "The microphone gives no signal at all. Check its mute switch, cable, battery and gain."
+_ALL_DEAD = (
+    "Every channel is digitally silent, as happens without microphone permission. Allow it in the "
+    "system's privacy settings and start again, or unmute the device."
+)
 
 
 def changes(
@@ -58,9 +63,12 @@ def changes(
             )
             was[person] = Mic.HEARD
         for state in np.unique(now[now != was]).tolist():
-            code, level, message = _NOTICES[Mic(state)]
             who = [
                 people[person].id
                 for person in np.flatnonzero((now != was) & (now == state)).tolist()
             ]
+            if state == Mic.DEAD:  # the cause, and then the state as clients know it
+                cause = _ALL_DEAD if len(who) == len(now) > 1 else _DEAD
+                yield Notice(t=t, code="dead", level="warning", message=cause, participants=who)
+            code, level, message = _NOTICES[Mic.UNHEARD if state == Mic.DEAD else Mic(state)]
             yield Notice(t=t, code=code, level=level, message=message, participants=who)

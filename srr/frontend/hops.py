@@ -1,8 +1,10 @@
-"""The front end's two absolute grids, and the tools that make blocks of any size fit them.
+"""The front end's time grids, and the buffers that make blocks of any size fit them.
 
-A hop (20 ms) is the unit of measurement, and a step (200 ms) the unit of learning.
+Spectra are taken every hop (20 ms), the detector runs every stride (40 ms), and what is learnt of
+the room changes every step (200 ms). All three count from the first sample.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,50 +13,98 @@ from numpy.typing import NDArray
 from srr.clock import SAMPLES_PER_FRAME
 
 FRAMES_PER_HOP = 2
+HOPS_PER_STRIDE = 2
+STRIDES_PER_STEP = 5
+HOPS_PER_STEP = HOPS_PER_STRIDE * STRIDES_PER_STEP
 SAMPLES_PER_HOP = FRAMES_PER_HOP * SAMPLES_PER_FRAME
-HOPS_PER_STEP = 10
+LOOK_AHEAD = 7
+"""The hops after each hop that are heard before its frames are final."""
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
+
+
+def widened(array: Array, shape: tuple[int, ...], fill: float = 0) -> Array:
+    """The array with its last axes padded to this shape, for channels that have joined."""
+    kept = array.ndim - len(shape)
+    if array.shape[kept:] == shape:
+        return array
+    wider = np.full(array.shape[:kept] + shape, fill, array.dtype)
+    wider[tuple(map(slice, array.shape))] = array
+    return wider
+
+
+class History:
+    """Puts the last rows of earlier blocks in front of each block. They start as `fill`."""
+
+    def __init__(self, length: int, fill: float = 0) -> None:
+        self._length, self._fill = length, fill
+        self._past: Array | None = None
+
+    def extend(self, rows: Array) -> Array:
+        """Take (rows, ...), and return (length + rows, ...)."""
+        if self._past is None:
+            self._past = np.full((self._length, *rows.shape[1:]), self._fill, rows.dtype)
+        both = np.concatenate([widened(self._past, rows.shape[1:], self._fill), rows])
+        self._past = both[len(rows) :].copy()
+        return both
+
+    def delay(self, rows: Array) -> Array:
+        """Take (rows, ...), and return as many from `length` rows earlier."""
+        return self.extend(rows)[: len(rows)]
+
+
+class Sliding:
+    """The minimum or maximum of each row and those before it, over a power of two of rows."""
+
+    def __init__(self, extreme: Callable[[Array, Array], Array], length: int, fill: float) -> None:
+        self._extreme, self._history = extreme, History(length - 1, fill)
+        self._shifts = [2**power for power in range(length.bit_length() - 1)]
+
+    def update(self, rows: Array) -> Array:
+        rows = self._history.extend(rows)
+        for shift in self._shifts:
+            rows = self._extreme(rows[shift:], rows[:-shift])
+        return rows
+
+
+class Count:
+    """Counts the true flags among each row and those before it, over a window of rows."""
+
+    def __init__(self, window: int) -> None:
+        self._window, self._history = window, History(window, False)
+
+    def update(self, flags: Array) -> Array:
+        counts = self._history.extend(flags).cumsum(axis=0)
+        return counts[self._window :] - counts[: -self._window]
 
 
 class Steps:
-    """Gathers hops into whole steps."""
+    """Gathers rows into whole steps of `size` rows."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: int) -> None:
+        self._size = size
         self._waiting: list[Array] = []
 
     def add(self, *arrays: Array) -> tuple[Array, list[Array]]:
-        """For each new hop, how many steps these hops completed before it; and those steps.
+        """For each new row, how many steps these rows completed before it; and those steps.
 
-        Each array of (hops, ...) comes back as (steps, hops, ...), unless no step is whole.
+        Each array of (rows, ...) comes back as (steps, size, ...), unless no step is whole.
         """
         count = len(arrays[0])
         if self._waiting:
-            arrays = tuple(map(np.concatenate, zip(self._waiting, arrays, strict=True)))
+            arrays = tuple(
+                np.concatenate([widened(old, new.shape[1:]), new])
+                for old, new in zip(self._waiting, arrays, strict=True)
+            )
         total = len(arrays[0])
-        if total < HOPS_PER_STEP:
-            self._waiting = list(arrays)
-            return np.zeros(count, int), []
-        whole = total - total % HOPS_PER_STEP
+        whole = total - total % self._size
         self._waiting = [array[whole:].copy() for array in arrays] if whole < total else []
-        steps = [array[:whole].reshape(-1, HOPS_PER_STEP, *array.shape[1:]) for array in arrays]
-        return np.arange(total - count, total) // HOPS_PER_STEP, steps
+        steps = [a[:whole].reshape(-1, self._size, *a.shape[1:]) for a in arrays] if whole else []
+        return np.arange(total - count, total) // self._size, steps
 
 
-class Context:
-    """Puts the last few hops of earlier blocks in front of each block."""
-
-    def __init__(self, past: Array) -> None:
-        self.past = past
-
-    def extend(self, hops: Array) -> Array:
-        both = np.concatenate([self.past, hops])
-        self.past = both[len(hops) :].copy()
-        return both
-
-
-def widen(flags: Array, *, before: int, after: int) -> Array:
-    """True from so many hops before each true hop until so many after it."""
+def dilate(flags: Array, *, before: int, after: int) -> Array:
+    """True from so many rows before each true row until so many after it."""
     width = before + after + 1
     counts = np.zeros((len(flags) + width, *flags.shape[1:]), np.int32)
     counts[after + 1 : len(counts) - before] = flags
@@ -65,3 +115,18 @@ def widen(flags: Array, *, before: int, after: int) -> Array:
 def decibels(power: Array) -> Array:
     level: Array = 10 * np.log10(power + 1e-20)
     return level
+
+
+class Latch:
+    """A switch for each channel, which keeps its state until told otherwise. It starts off."""
+
+    def __init__(self) -> None:
+        self._state = np.zeros((1, 0), bool)
+
+    def update(self, on: Array, off: Array) -> Array:
+        """Take flags shaped (rows, channels), and return the state in each row."""
+        states = np.concatenate([widened(self._state, on.shape[1:]), on])
+        told = np.maximum.accumulate((on | off) * np.arange(1, len(states))[:, None])
+        states = states[told, np.arange(on.shape[1])]
+        self._state = states[-1:].copy()
+        return states

@@ -1,54 +1,45 @@
-"""Each microphone's noise floor: its quietest hop of the last five seconds, band by band."""
+"""Each channel's background noise, by minimum statistics."""
 
 import numpy as np
 
-from srr.frames import Floats
-from srr.frontend.hops import Array, decibels
-from srr.frontend.spectra import BANDS, SILENCE
-
-_STEPS = 25
-_GAIN_SHARE = 0.8
-"""How much of a difference between two floors is put down to the microphones' gains."""
-_UNKNOWN = np.array([SILENCE, 1e-9])[:, None, None]
-"""Until it is known, there is no noise and the gain is that of a usual floor."""
+from srr.frames import Bools, Samples
+from srr.frontend.hops import HOPS_PER_STEP, Sliding, Steps, widened
+from srr.frontend.spectra import Spectra
 
 
 class NoiseFloor:
-    def __init__(self, people: int) -> None:
-        self._quietest = np.full((_STEPS, 2, people, BANDS), np.inf)
-        self._floor = self._quietest[0].copy()
-        self._count = 0
+    """Tracks each channel's background level, as the minimum in each band over the last 5 s."""
 
-    def follow(self, bands: Floats, heard: Array, live: Array) -> tuple[Floats, Floats]:
-        """The noise power and the gain in dB, before these steps and after each of them.
+    def __init__(self) -> None:
+        self._quietest = Sliding(np.minimum, 128, np.inf)
 
-        Digital silence says that there is no noise, but nothing about the gain. A microphone that
-        says nothing keeps its floor.
+    def update(self, level: Samples, live: Bools) -> Samples:
+        """Take dB shaped (strides, channels, bands), and return the floor, shaped alike.
+
+        Digital silence says nothing of the noise, so only the strides that are `live` count.
         """
-        telling = np.array([heard, live]).transpose(1, 2, 0, 3)[..., None]
-        valleys = np.where(telling, bands[:, :, None], np.inf).min(axis=1)
-        floors = [self._floor]
-        for valley, told, anyone in zip(
-            valleys, valleys < np.inf, heard.max(axis=(1, 2)), strict=True
-        ):
-            if anyone:
-                self._quietest[self._count % _STEPS] = np.where(told, valley, self._floor)
-                self._floor = self._quietest.min(axis=0)
-                self._count += 1
-            floors.append(self._floor)
-        return _noise_and_gain(floors)
-
-    def now(self) -> tuple[Floats, Floats]:
-        return _noise_and_gain([self._floor])
+        floor = self._quietest.update(np.where(live[..., None], level, np.inf))
+        return np.where(floor < np.inf, floor, level)
 
 
-def _noise_and_gain(floors: list[Floats]) -> tuple[Floats, Floats]:
-    both = np.array(floors)
-    noise, floor = np.where(both < np.inf, both, _UNKNOWN).swapaxes(0, 1)
-    return noise, _GAIN_SHARE * mean_level(floor)
+class NoiseSpectrum:
+    """Tracks steady noise bin by bin, as the quietest 200 ms of the last 3 s.
 
+    That resolves the lines of mains hum, which would otherwise pass for a voice's harmonics.
+    """
 
-def mean_level(bands: Floats) -> Floats:
-    """dB averaged over the bands above the rumble, so that no one band can dominate."""
-    level: Floats = decibels(bands)[..., 1:].sum(axis=-1) / (BANDS - 1)
-    return level
+    def __init__(self) -> None:
+        self._steps, self._quietest = Steps(HOPS_PER_STEP), Sliding(np.minimum, 16, np.inf)
+        self._latest = np.zeros((1, 0, 0), np.float32)
+
+    def update(self, spectra: Spectra) -> Samples:
+        """The noise power known before each hop, shaped as `spectra.power`."""
+        step, steps = self._steps.add(spectra.power, spectra.heard)
+        noise = widened(self._latest, spectra.power.shape[1:])
+        if steps:
+            power, heard = steps
+            mean = np.where(heard.all(axis=1)[..., None], power.mean(axis=1), np.inf)
+            quietest = self._quietest.update(mean)
+            noise = np.concatenate([noise, np.where(quietest < np.inf, quietest, 0)])
+        self._latest = noise[-1:].copy()
+        return noise.take(step, axis=0)

@@ -5,11 +5,86 @@ import numpy as np
 from srr.clock import SAMPLES_PER_FRAME
 from srr.frames import Bools, Floats, Frames, Mic, Samples
 from srr.frontend import syllables
-from srr.frontend.hops import FRAMES_PER_HOP, SAMPLES_PER_HOP, Array, widen
+from srr.frontend.crosstalk.levels import SILENT
+from srr.frontend.hops import (
+    FRAMES_PER_HOP,
+    HOPS_PER_STRIDE,
+    LOOK_AHEAD,
+    SAMPLES_PER_HOP,
+    Array,
+    Sliding,
+    decibels,
+    dilate,
+    widened,
+)
+from srr.frontend.noise_floor import NoiseFloor, NoiseSpectrum
 from srr.frontend.pitch import tracking
-from srr.frontend.spectra import Stft
-from srr.frontend.vad.detector import AHEAD, silence
-from srr.frontend.vad.features import VadFeatures
+from srr.frontend.pitch.periodicity import candidates, correlate, flatten
+from srr.frontend.spectra import BAND_EDGES, BANDS, LOW_BINS, Spectra, Stft
+
+DELAY = 0.19
+"""Seconds: the look-ahead, a stride, and the frame that ends a window."""
+# The columns of a description. The bins and bands are power, and the next three are dB.
+_COLUMNS = np.cumsum([LOW_BINS, LOW_BINS, BANDS, BANDS, BANDS, 1, 1])
+_BAND_OF_BIN = (np.searchsorted(BAND_EDGES, np.arange(LOW_BINS), "right") - 1).clip(0)
+_NOISE_SUBTRACTED, _LEAST_KEPT = 2.0, 0.05
+_LEAK_MARGIN, _FLOOR_MARGIN, _LEAST_SHARE = 4.0, 5.0, 0.05
+# In dB:
+_FAINTEST, _OVER_LEAK = -38.0, 5.0
+
+
+def describe(
+    spectra: Spectra, noise: Samples, floor: Samples, peak: Samples, leak: Samples, pitch: Samples
+) -> Samples:
+    """All that `fill_in` needs of some hops, as one array shaped (hops, channels, columns).
+
+    `noise` is the power in each bin. The rest are given for each stride: in dB, the bands' floor,
+    the peak and the bands' crosstalk; and the speaker's usual pitch in log2 Hz, or NaN.
+    """
+    known = np.concatenate([floor, leak, peak[..., None], pitch[..., None]], axis=2)
+    known = known.repeat(HOPS_PER_STRIDE, axis=0)
+    return np.concatenate([spectra.power, noise, spectra.bands, known], axis=2)
+
+
+def fill_in(frames: Frames, hops: Samples, speech: Bools) -> None:
+    """Give frames their speech and its prosody, from hops that go `LOOK_AHEAD` further each way."""
+    heard = frames.heard
+    frames.syllables[heard] = 0
+    np.logical_and(speech, heard, out=frames.speech)
+    if not frames.speech.any():
+        return
+    # Every stretch of talk is laid end to end with its context, so silence costs nothing.
+    wanted = np.zeros(hops.shape[:2], bool)
+    wanted[LOOK_AHEAD:-LOOK_AHEAD] = frames.speech[::2] | frames.speech[1::2]
+    people, times = dilate(wanted, before=LOOK_AHEAD, after=LOOK_AHEAD).T.nonzero()
+    measures = np.zeros((len(hops), FRAMES_PER_HOP, hops.shape[1], 3), np.float32)
+    measures[times, :, people] = _measure(hops[times, people])
+    measures = measures[LOOK_AHEAD:-LOOK_AHEAD].reshape(*speech.shape, 3)
+    for index, array in enumerate((frames.f0, frames.energy, frames.syllables)):
+        np.copyto(array, measures[..., index], where=frames.speech)
+
+
+def _measure(hops: Samples) -> Floats:
+    """F0, energy and syllables of consecutive hops, shaped (hops, frames, 3)."""
+    power, noise, bands, floor, leak, peak, usual_pitch = np.split(hops, _COLUMNS[:-1], axis=1)
+    bands = bands + 1e-20
+    floor, leak = 10 ** (floor / 10), 10 ** (leak / 10)
+    own = np.maximum(bands - _LEAK_MARGIN * leak - _FLOOR_MARGIN * floor, 0)
+    level, own_level, leak_level = decibels(np.array([bands, own, leak]).sum(axis=2))
+    # A long, level voice can pass for steady noise, but not in the deep valleys of the floor.
+    noise = np.minimum(noise, floor.take(_BAND_OF_BIN, axis=1))
+    power = np.maximum(power - _NOISE_SUBTRACTED * noise, _LEAST_KEPT * power)
+    kept = np.maximum(1 - 2 * leak / bands, 0.1).take(_BAND_OF_BIN, axis=1)
+    pitch, strength = candidates(correlate(flatten(power * kept)))
+    audible = own_level > np.maximum(level + 10 * np.log10(_LEAST_SHARE), peak[:, 0] + _FAINTEST)
+    strength *= audible[:, None]
+
+    measures = np.zeros((len(hops), FRAMES_PER_HOP, 3))
+    theirs = level > leak_level + _OVER_LEAK
+    measures[..., 0] = tracking.track(pitch, strength, usual_pitch[:, 0], theirs)
+    measures[..., 1] = level[:, None]
+    measures[:, 0, 2] = syllables.nuclei(own, peak[:, 0], strength[:, 0])
+    return measures
 
 
 class Prosody:
@@ -18,12 +93,13 @@ class Prosody:
     Samples and speech both count from the start, and either may be fed ahead of the other.
     """
 
-    delay = 0.17
+    delay = DELAY
     """The most seconds by which the frames are behind the samples, once their speech is given."""
 
     def __init__(self, channels: int) -> None:
-        self._stft, self._features = Stft(channels), VadFeatures(channels)
-        self._cues = silence(channels)[:AHEAD]
+        self._stft, self._noise, self._floor = Stft(), NoiseSpectrum(), NoiseFloor()
+        self._peak = Sliding(np.maximum, 256, SILENT)
+        self._hops = np.zeros((LOOK_AHEAD, channels, _COLUMNS[-1]), np.float32)
         self._unheard = np.zeros((0, channels), bool)
         self._speech = np.zeros((0, 0), bool)
 
@@ -33,57 +109,31 @@ class Prosody:
         Each speaker is measured on the channel of their column, or all on the only channel, where
         `speech` may get wider. A frame that holds NaN is not heard.
         """
-        joined = speech.shape[1] - self._speech.shape[1]
-        self._speech = np.concatenate([np.pad(self._speech, [(0, 0), (0, joined)]), speech])
+        speakers = speech.shape[1]
+        self._speech = np.concatenate([widened(self._speech, (speakers,)), speech])
         if spectra := self._stft.feed(samples):
-            self._cues = np.concatenate(
-                [self._cues, self._features.measure(spectra, spectra.heard)]
-            )
-            unheard = np.isnan(spectra.peaks).swapaxes(1, 2).reshape(-1, samples.shape[1])
-            self._unheard = np.concatenate([self._unheard, unheard])
-        hops = max(min(len(self._cues) - 2 * AHEAD, len(self._speech) // FRAMES_PER_HOP), 0)
-        count, speakers = hops * FRAMES_PER_HOP, speech.shape[1]
+            self._hops = np.concatenate([self._hops, self._describe(spectra)])
+            self._unheard = np.concatenate([self._unheard, np.isnan(spectra.frame_peaks)])
+        hops = max(min(len(self._hops) - 2 * LOOK_AHEAD, len(self._speech) // FRAMES_PER_HOP), 0)
+        count = hops * FRAMES_PER_HOP
         channel = np.arange(speakers) % samples.shape[1]
         frames = Frames.silent(count, speakers)
         frames.mic[self._unheard[:count, channel]] = Mic.UNHEARD
-        cues = self._cues[: hops + 2 * AHEAD].take(channel, axis=1)
-        cues["usual_pitch"] = np.nan
-        fill_in(frames, cues, self._speech[:count])
-        self._cues = self._cues[hops:]
+        fill_in(frames, self._hops[: hops + 2 * LOOK_AHEAD, channel], self._speech[:count])
+        self._hops = self._hops[hops:]
         self._unheard, self._speech = self._unheard[count:], self._speech[count:]
         return frames
 
     def finish(self) -> Frames:
         """Return the frames of all the speech given so far, taking later audio to be silence."""
         waiting, speakers = self._speech.shape
-        length = waiting * SAMPLES_PER_FRAME + (AHEAD + 2) * SAMPLES_PER_HOP
+        length = waiting * SAMPLES_PER_FRAME + (LOOK_AHEAD + 4) * SAMPLES_PER_HOP
         samples = np.zeros((length, self._unheard.shape[1]), np.float32)
         return self.feed(samples, np.zeros((1, speakers), bool))[:waiting]
 
-
-def fill_in(frames: Frames, cues: Array, speech: Bools) -> None:
-    """Give frames their speech and its prosody, from cues that go `AHEAD` hops further each way."""
-    heard = frames.heard
-    frames.syllables[heard] = 0
-    if not speech.any():
-        return
-    np.logical_and(speech, heard, out=frames.speech)
-    f0, nuclei = _prosody(cues, speech[::2] | speech[1::2])
-    energy = cues["level"][AHEAD:-AHEAD].repeat(FRAMES_PER_HOP, axis=0)
-    np.copyto(frames.f0, f0.reshape(energy.shape), where=frames.speech)
-    np.copyto(frames.energy, energy, where=frames.speech)
-    frames.syllables[::FRAMES_PER_HOP][nuclei & frames.speech[::FRAMES_PER_HOP]] = 1
-
-
-def _prosody(cues: Array, talking: Bools) -> tuple[Floats, Bools]:
-    """Pitch and nuclei where people talk, from cues that go `AHEAD` hops further either way.
-
-    Every stretch of talk is laid end to end with its context, so silence costs nothing.
-    """
-    wanted = np.zeros(cues.shape, bool)
-    wanted[AHEAD:-AHEAD] = talking
-    people, hops = widen(wanted, before=AHEAD, after=AHEAD).T.nonzero()
-    talk = cues.take(hops * cues.shape[1] + people)
-    f0, nuclei = np.zeros((len(cues), FRAMES_PER_HOP, cues.shape[1])), np.zeros(cues.shape, bool)
-    f0[hops, :, people], nuclei[hops, people] = tracking.track(talk), syllables.nuclei(talk)
-    return f0[AHEAD:-AHEAD], nuclei[AHEAD:-AHEAD]
+    def _describe(self, spectra: Spectra) -> Array:
+        power = (spectra.bands[::2] + spectra.bands[1::2]) / 2
+        floor = self._floor.update(decibels(power), spectra.live[::2] & spectra.live[1::2])
+        peak = self._peak.update(decibels(power.sum(axis=2)))
+        no_leak, no_pitch = np.full_like(floor, SILENT), np.full_like(peak, np.nan)
+        return describe(spectra, self._noise.update(spectra), floor, peak, no_leak, no_pitch)

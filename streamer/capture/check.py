@@ -29,6 +29,7 @@ class Voice:
     channel: int
     level: float
     clipping: bool
+    noisy: bool
     copies: list[int]
 
     @property
@@ -70,6 +71,7 @@ def find_voice(take: Sequence[Reading], history: Sequence[Reading]) -> Voice | N
         channel=channel,
         level=float(level[channel]),
         clipping=any(reading.clipping[channel] for reading in take),
+        noisy=bool(take[-1].noisy[channel]),
         copies=[twin for twin in twins if twin != channel],
     )
 
@@ -92,6 +94,7 @@ def channel_states(readings: Sequence[Reading], hold: int = 3) -> list[tuple[flo
             "no signal": i in dead,
             "clipping": any(reading.clipping[i] for reading in lately),
             "a copy": any(reading.duplicated[i] for reading in lately),
+            "too noisy": readings[-1].noisy[i],
         }
         states.append((level, next((name for name, present in faults.items() if present), "")))
     return states

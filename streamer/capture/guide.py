@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import typer
@@ -125,13 +126,13 @@ def _wants_to_adjust(console: Console, monitor: Monitor, name: str, voice: Voice
             "plugged in there, turn off the device's mono or mix setting.",
             style="yellow",
         )
-    if voice.clipping or voice.is_faint:
-        console.print(
-            "It is clipping: turn its gain down, or move it a little from the mouth."
-            if voice.clipping
-            else "It is faint: turn its gain up, or move it nearer to the mouth.",
-            style="yellow",
-        )
+    advice = {
+        "It is clipping: turn its gain down, or move it a little from the mouth.": voice.clipping,
+        "It is too noisy: move it nearer to the mouth, or away from the noise.": voice.noisy,
+        "It is faint: turn its gain up, or move it nearer to the mouth.": voice.is_faint,
+    }
+    if fault := next((text for text, present in advice.items() if present), None):
+        console.print(fault, style="yellow")
         return typer.confirm("Adjust it and try again?", default=True)
     return False
 
@@ -155,4 +156,6 @@ def _why_unheard(monitor: Monitor) -> str:
     if len(dead) == len(monitor.seats):
         return f"Every channel is digitally silent. {PERMISSION}."
     silent = f" There is no signal at all on {describe(dead)}." if dead else ""
-    return f"Check their microphone's mute switch, cable and gain.{silent}"
+    noisy = list(compress(monitor.seats, monitor.readings()[-1].noisy))
+    drowned = f" The noise on {describe(noisy)} is too loud to hear speech in." if noisy else ""
+    return f"Check their microphone's mute switch, cable and gain.{silent}{drowned}"

@@ -18,6 +18,7 @@ from streamer.capture.inputs import Input, find
 from streamer.capture.wiring import Seat, listen, start
 
 TICK = 0.1
+_FAULTS = (Mic.CLIPPING, Mic.DUPLICATED, Mic.NOISY)
 _REMEMBERED = round(60 / TICK)
 
 
@@ -29,6 +30,7 @@ class Reading:
     """dB below full scale: minus infinity for digital silence, NaN if not heard."""
     clipping: Bools
     duplicated: Bools
+    noisy: Bools
 
 
 def worth_hearing(inputs: Sequence[Input]) -> list[Input]:
@@ -93,7 +95,7 @@ class Monitor:
                 self.problems.append(block.message)
             elif isinstance(block, np.ndarray) and len(block):
                 mic = hearing.feed(block).mic
-                faults = [(mic == fault).any(axis=0) for fault in (Mic.CLIPPING, Mic.DUPLICATED)]
+                faults = [(mic == fault).any(axis=0) for fault in _FAULTS]
                 self._readings.append(Reading(_level(block), *faults))
                 self._arrived.set()
 

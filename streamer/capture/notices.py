@@ -3,24 +3,6 @@
 from collections.abc import Sequence
 
 from srr.events import Notice, NoticeCode
-from streamer.capture.stream import PERMISSION
-
-
-def dead(people: Sequence[str]) -> Notice:
-    return _notice(
-        "dead",
-        people,
-        "The microphone gives no signal at all. Check its mute switch, cable, battery and gain.",
-    )
-
-
-def all_dead(people: Sequence[str]) -> Notice:
-    return _notice(
-        "dead",
-        people,
-        f"Every channel is digitally silent, as happens without microphone permission. "
-        f"{PERMISSION} and start again, or unmute the device.",
-    )
 
 
 def lost_audio(people: Sequence[str], seconds: float) -> Notice:

@@ -152,7 +152,7 @@ class Meeting:
         first, self._framed = self._framed, self._framed + len(frames) * SAMPLES_PER_FRAME
         if self.audio:
             self.audio.silencer.hear(frames, self._left_out())
-        if self.live and (lost := frames.mic == Mic.UNHEARD).any():
+        if self.live and (lost := (frames.mic == Mic.UNHEARD) | (frames.mic == Mic.DEAD)).any():
             at, pause = np.arange(first, self._framed, SAMPLES_PER_FRAME), self._pause.span
             lost = lost[(at + SAMPLES_PER_FRAME <= pause.start) | (at >= pause.stop)]
             for id, count in zip(self.roster.speakers, lost.sum(axis=0).tolist(), strict=False):

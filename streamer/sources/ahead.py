@@ -10,7 +10,6 @@ from srr.errors import InputError
 from srr.events import Participant
 from srr.frames import Samples
 from streamer.blocks import Block
-from streamer.capture.silence import without_unused
 from streamer.sources.files.left_out import LeftOut
 from streamer.sources.files.survey import survey
 from streamer.sources.files.verdicts import check_voices, unused_columns, unused_notices
@@ -39,7 +38,7 @@ def surveyed(
             again = (np.frombuffer(held.read(n), np.float32) for n in sizes)
             whole = chain((samples.reshape(-1, len(people)) for samples in again), blocks)
             if not is_proven:
-                yield from without_unused(whole, ~found.sounding)
+                yield from whole
                 return
             check_voices(found, where, "channel", LeftOut())
             unused = unused_columns(found, chosen=bool(chosen))

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from srr.roster import lettered
 from streamer.blocks import Block
 from streamer.capture import notices, wiring
 from streamer.capture.group import DeviceGroup
 from streamer.capture.inputs import not_found
-from streamer.capture.silence import DeadChannels
 from streamer.settings import Settings
 from streamer.sources.source import Source
 
@@ -35,9 +32,7 @@ class DeviceSource(Source):
     def blocks(self, seconds: float) -> Iterator[Block]:
         if self._guess:
             yield notices.guessed(self._people, self._guess)
-        dead = DeadChannels(self._people)
-        for block in self._group.blocks(seconds):
-            yield from dead.check(block) if isinstance(block, np.ndarray) else [block]
+        yield from self._group.blocks(seconds)
 
     def close(self) -> None:
         self._group.close()

@@ -20,7 +20,6 @@ from srr.roster import check_count, lettered
 from streamer.blocks import Block, Gap
 from streamer.capture import notices, reader
 from streamer.capture.lag import Lag
-from streamer.capture.silence import DeadChannels, without_unused
 from streamer.settings import Settings
 from streamer.settings.capture import CaptureSettings, picked
 from streamer.sources.ahead import surveyed
@@ -59,11 +58,11 @@ class PipeSource(Source):
             return self._on_the_clock(pieces)
         if self._patient:
             return surveyed(pieces, _NAME, self.speakers, self._chosen)
-        return without_unused(pieces, np.ones(len(self.speakers), bool))
+        return pieces
 
     def _on_the_clock(self, pieces: Iterator[Samples]) -> Iterator[Block]:
         people = [person.id for person in self.speakers]
-        lag, dead = Lag(), DeadChannels(people)
+        lag = Lag()
         for samples in pieces:
             was_stalled = lag.stalled
             missing = lag.missing(reader.now(), len(samples), backlog=self._inflow.waiting)
@@ -75,7 +74,7 @@ class PipeSource(Source):
                 yield notices.device_back(people, _NAME, has_twin=False)
             elif missing and not lag.stalled:
                 yield notices.lost_audio(people, missing / SAMPLE_RATE)
-            yield from dead.check(samples)
+            yield samples
 
     def close(self) -> None:
         self._inflow.close()

@@ -1,9 +1,12 @@
 """Real AMI timing, spoken by LibriSpeech voices, and the score of a detector against it."""
 
+import io
 from functools import cache
 
+import av
 import numpy as np
 import soundfile
+import soxr
 
 from srr.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.corpus.rttm import read_rttm
@@ -20,18 +23,31 @@ HELD_OUT_VOICES = ("32", "163", "1088", "1867", "5789", "6848")
 
 HEADSETS = Room(gain=(-7.5, 7.5), breath=(0, 30), hum=(35, 70), knocks_a_minute=2)
 LAPELS = Room(leakage=(12, 18), gain=(-7.5, 7.5), noise=(32, 42), hum=(35, 70), knocks_a_minute=2)
+PHONES = Room(layout="phones", noise=(30, 30))
 _REMARK = 6 * SAMPLE_RATE // 10
 
 
 def real_minute():
     """Four real headsets, and who speaks in each frame."""
     path = DATA / "ami/headsets/ES2004a_750-810.flac"
-    return soundfile.read(path, dtype="float32")[0], _speech_in(path.with_suffix(".rttm"))
+    return soundfile.read(path, dtype="float32")[0], speech_in(path.with_suffix(".rttm"))
+
+
+def real_pairs():
+    """Four clips of 9 s from two real headsets, each with who speaks in each frame."""
+    for path in sorted(DATA.glob("ami/headset_pairs/*.flac")):
+        samples = soundfile.read(path, dtype="float32")[0]
+        truth = np.zeros((len(samples) // SAMPLES_PER_FRAME, 2), bool)
+        for line in path.with_suffix(".rttm").read_text().splitlines():
+            fields = line.split()
+            start, end = np.rint(np.cumsum(np.float64(fields[3:5])) * FRAME_RATE).astype(int)
+            truth[start:end, path.stem[-2:].index(fields[7][-1])] = True
+        yield samples, truth
 
 
 def timing(meeting, start=0, seconds=None):
     """Who speaks in each frame of a stretch of an AMI meeting."""
-    speech = _speech_in(DATA / f"ami/forced_aligned/{meeting}.rttm")[start * FRAME_RATE :]
+    speech = speech_in(DATA / f"ami/forced_aligned/{meeting}.rttm")[start * FRAME_RATE :]
     return speech[: seconds and seconds * FRAME_RATE].copy()
 
 
@@ -76,10 +92,33 @@ def into_microphones(speech, room):
     return speech
 
 
+def call_with_echo(dry, late, below=3, seed=0):
+    """Two voices as a call's tracks. The second leaks from a loudspeaker, so many seconds late."""
+    room = Room(leakage=(below, below), gain=(0, 0), reverberation=0.3, noise=(45, 45))
+    played = np.pad(dry[:, 1], (round(late * SAMPLE_RATE), 0))[: len(dry)]
+    local = mix(np.column_stack([0 * played, played]), room, seed)[:, 0] + dry[:, 0]
+    return np.column_stack([local, dry[:, 1]])
+
+
 def hear(samples, block=10 * SAMPLE_RATE):
     hearing = Hearing(samples.shape[1])
     parts = [hearing.feed(samples[at : at + block]) for at in range(0, len(samples), block)]
     return Frames.join([*parts, hearing.finish()])
+
+
+def coded(channel, codec, container, bit_rate=32_000):
+    """One channel, after a round trip through a lossy codec."""
+    file = io.BytesIO()
+    with av.open(file, "w", container) as out:
+        stream = out.add_stream(codec, SAMPLE_RATE, layout="mono", bit_rate=bit_rate)
+        frame = av.AudioFrame.from_ndarray(channel[None].copy(), "flt", "mono")
+        frame.sample_rate, frame.pts = SAMPLE_RATE, 0
+        out.mux([*stream.encode(frame), *stream.encode(None)])
+    file.seek(0)
+    with av.open(file) as coded:
+        frames = list(coded.decode())
+    decoded = np.concatenate([frame.to_ndarray()[0] for frame in frames])
+    return soxr.resample(decoded, frames[0].sample_rate, SAMPLE_RATE)[: len(channel)]
 
 
 def speech_rates(voices, room):
@@ -120,7 +159,7 @@ def detection_error(found, truth):
 
 
 @cache
-def _speech_in(rttm):
+def speech_in(rttm):
     (timeline,) = read_rttm(rttm).values()
     return Frames.join(list(timeline.frames())).speech
 

@@ -1,42 +1,56 @@
-"""The voicing test: how nearly a hop repeats itself, and at which pitches."""
+"""Periodicity: how nearly a hop repeats itself, and at which pitches."""
 
 import numpy as np
 
 from srr.frames import Samples
 from srr.frontend.hops import Array
-from srr.frontend.spectra import HERTZ, RATE, SIZE, WINDOW
+from srr.frontend.spectra import HERTZ, LOW_BINS, RATE, SIZE, WINDOW
 
 LOWEST, HIGHEST = 60, 550
 """Hz."""
-BINS = 128
-"""The part of the spectrum that is used: up to 2 kHz."""
 CANDIDATES = 3
 
 _LAGS = np.arange(RATE // HIGHEST - 1, RATE // LOWEST + 2)
 _NEIGHBOURS = np.arange(3)[:, None, None]
-_FLATTENING = 0.6
-"""The exponent on power."""
-_HERTZ = HERTZ[:BINS]
+_FLATTENING = np.float32(0.6)
+"""The exponent on power, so that one loud resonance does not pass for a voice."""
+_HERTZ = HERTZ[:LOW_BINS]
 # Rumble is turned down, and so are the high harmonics, which a gliding pitch smears.
 _SHAPE = _HERTZ**2 / (_HERTZ**2 + 300**2) / (1 + (_HERTZ / 1000) ** 2)
-_SHAPE = (_SHAPE * np.cos(np.pi / 2 * _HERTZ / HERTZ[BINS])).astype(np.float32)
+_SHAPE = (_SHAPE * np.cos(np.pi / 2 * _HERTZ / HERTZ[LOW_BINS])).astype(np.float32)
 _TAPER = np.fft.irfft(np.abs(np.fft.rfft(WINDOW, SIZE)) ** (2 * _FLATTENING))
-_UNTAPER = np.minimum(_TAPER[0] / _TAPER[_LAGS], 2.5).astype(np.float32)
+# The transform is a product of whole numbers whose sums stay under 2**24. So it is exact, in
+# whatever order a BLAS adds them up for a block of whatever size.
+_TOTAL, _UNIT = 2**13, 2**10
+_COSINES = np.rint(_UNIT * np.cos(2 * np.pi / RATE * np.outer(_HERTZ, _LAGS))).astype(np.float32)
+_UNTAPER = (np.minimum(_TAPER[0] / _TAPER[_LAGS], 2.5) / _TOTAL / _UNIT).astype(np.float32)
 # Ranks the peaks: all above 0, and the shorter of two equal periods first.
 _RANKING = (2 - 0.04 * np.log2(_LAGS[1:-1])).astype(np.float32)
 
 
-def correlate(power: Samples) -> Samples:
-    """The autocorrelation at each lag, from rows of `BINS` powers: near 1 at a voice's period.
+def flatten(power: Samples) -> Samples:
+    """Power shaped (..., `LOW_BINS`), compressed and weighted for `correlate`."""
+    flat: Samples = power**_FLATTENING
+    flat *= _SHAPE
+    return flat
 
-    The spectrum is flattened first, so that one loud resonance does not pass for a voice, and the
-    window's own fall is divided out.
+
+def correlate(flat: Samples, damping: Samples | float = 0) -> Samples:
+    """The autocorrelation at each lag, from rows of flattened power: near 1 at a voice's period.
+
+    The window's own fall is divided out. A row whose sum is small against `damping` gives little.
     """
-    flat = np.zeros((len(power), SIZE // 2 + 1), np.complex64)
-    flat.real[:, :BINS] = power ** np.float32(_FLATTENING) * _SHAPE
-    lags = np.fft.irfft(flat)
-    scaled: Samples = lags[:, _LAGS[0] : _LAGS[-1] + 1] / (lags[:, :1] + 1e-30) * _UNTAPER
-    return scaled
+    scale = _TOTAL / (flat.sum(axis=1) + damping + 1e-30)
+    correlation: Samples = np.rint(flat * scale[:, None]) @ _COSINES
+    correlation *= _UNTAPER
+    return correlation
+
+
+def strongest(correlation: Samples) -> tuple[Samples, Samples]:
+    """The best pitch of each row, as log2 Hz to the nearest lag, and its strength."""
+    best = (correlation[:, 1:-1] + _RANKING).argmax(axis=1) + 1
+    pitch = np.log2(RATE / _LAGS, dtype=np.float32)
+    return pitch[best], correlation[np.arange(len(best)), best]
 
 
 def candidates(correlation: Samples) -> tuple[Array, Array]:

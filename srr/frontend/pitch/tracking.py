@@ -4,7 +4,6 @@ import numpy as np
 
 from srr.frames import Bools, Floats
 from srr.frontend.hops import Array
-from srr.frontend.vad.features import EVEN_ECHO
 
 _HORIZON = 3
 """Hops."""
@@ -22,18 +21,19 @@ _HALVED_COST = 0.35
 _WEAKEST, _RUN, _RUN_END = 0.22, 0.47, 0.55
 _NEARLY = 0.93
 """A share of a strength."""
-_OVER_LEAK = 5.0
-"""dB."""
 
 
-def track(cues: Array) -> Floats:
-    """Hz or NaN, for both frames of one person's hops. Seven at either end are not final."""
-    pitch, strength = cues["pitch"].T.copy(), cues["strength"].T.copy()
-    unusual = np.fmax(np.abs(pitch - cues["usual_pitch"]) - _USUAL_RANGE, 0)
+def track(pitch: Floats, strength: Floats, usual: Array, theirs: Bools) -> Floats:
+    """Hz or NaN for both frames of one speaker's hops. Seven at either end are not final.
+
+    Takes the candidates shaped (hops, candidates), the speaker's usual pitch in log2 Hz or NaN, and
+    the hops in which their own voice stands above the crosstalk.
+    """
+    pitch, strength = pitch.T.copy(), strength.T.copy()
+    unusual = np.fmax(np.abs(pitch - usual) - _USUAL_RANGE, 0)
     strength -= _UNUSUAL_COST * unusual + _HALVED_COST * _halved(pitch, strength)
     merit = np.where(strength > 0, strength + _HIGHER_BONUS * (pitch - np.log2(150)), 0)
-    chosen = _best_paths(merit, pitch).argmax(axis=0), np.arange(len(cues))
-    theirs = (cues["over_leak"] > _OVER_LEAK) & (cues["echoed"] < EVEN_ECHO)
+    chosen = _best_paths(merit, pitch).argmax(axis=0), np.arange(len(usual))
     best = pitch[chosen]
     return np.exp2(_in_frames(np.where(_in_a_run(best, strength[chosen] * theirs), best, np.nan)))
 

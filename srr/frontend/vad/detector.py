@@ -1,113 +1,91 @@
-"""Decides from the cues around a hop whether the wearer is speaking in it.
+"""Decides who speaks: features ─► first stage ─► calibration ─► second stage ─► webrtcvad.
 
-A hop can be speech only near one that has passed all three tests. There a small network weighs
-the cues of the last 620 ms and the next 140 ms. Its inputs and weights are whole numbers, so every
-sum is exact, in whatever order a BLAS adds it up for a block of whatever size.
+The first stage finds where one wearer talks alone, which calibrates the crosstalk. The second sees
+what the first saw, and how well the calibration explains it.
 """
 
 from collections.abc import Mapping
-from functools import cache
-from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 
 from srr.frames import Bools, Samples
-from srr.frontend.hops import Array, decibels, widen
-from srr.frontend.vad.features import EVEN_ECHO, FEATURES
+from srr.frontend.crosstalk.calibration import Calibration, Calibrator
+from srr.frontend.crosstalk.levels import WHOLE
+from srr.frontend.hops import HOPS_PER_STRIDE, Array, Count, Latch, Sliding
+from srr.frontend.vad.features import Measured, calibrated
+from srr.frontend.vad.network import Stage, shipped
+from srr.frontend.vad.webrtc import WebRtc
 
-PAST, AHEAD = 32, 7
-"""The hops of context on either side."""
-SPANS = np.array([1 - PAST, -18, -10, -6, -3, -1, 0, 1, 2, 4, 6, AHEAD + 1])
-"""The edges of the spans, around a hop, over which each feature is summed."""
-FORMAT = 1
-NETWORK = files("srr.frontend.vad") / "network.npz"
-
-_MERGED_BANDS = [0, 1, 2, 4, 6]
-_VOICED = 0.5
-_REACH = 20
-"""How many hops an unvoiced ending may last."""
-
-
-def speech(cues: Array) -> Bools:
-    """For all but the first `PAST` and the last `AHEAD` of these hops."""
-    possible = near_voice(cues)
-    if possible.any():
-        possible[possible] = _run(_network(), inputs(cues, possible)) > 0
-    return possible
+_FIRST_HOP, _SECOND_HOP, _NOW, _OTHERS, _NOISY = range(5)
+"""The network's outputs. All but `_NOW` are `LOOK_AHEAD` hops behind its inputs."""
+# Log odds:
+_SPEECH, _WORTH_ASKING, _LIGHT, _SURELY_OTHERS = -0.2, -2.0, 0.5, 1.5
+# Strides:
+_CONSENT = 16
+"""How long webrtcvad's word holds."""
+_OTHERS_EVIDENCE, _OTHERS_WINDOW, _OTHERS_MEMORY = 20, 125, 1500
+"""Other voices count once so many strides of a window are surely theirs, and then for so long."""
+_NOISY_WINDOW, _NOISY_FROM, _NOISY_UNTIL = 75, 60, 15
 
 
-def silence(people: int) -> Array:
-    """The past of a meeting's first hop."""
-    cues = np.zeros((PAST, people), FEATURES)
-    cues["level"], cues["usual_pitch"] = -200, np.nan
-    return cues
+class Decisions(NamedTuple):
+    """For as many hops as were measured, but `LOOK_AHEAD` hops earlier."""
+
+    speech: Bools
+    """(hops, channels)."""
+    noisy: Bools
+    """(hops, channels): the noise is about as loud as the wearer would be."""
+    others: Bools
+    """(hops,): a voice that has no microphone speaks."""
 
 
-def voiced(cues: Array) -> Bools:
-    """The hops that have passed the cross-channel test, the voicing test and webrtcvad."""
-    passed: Bools = cues["vad"] & (cues["strength"][..., 0] > _VOICED)
-    return passed
+class FirstStage:
+    """The first half of the network, and the calibration that it steers."""
+
+    def __init__(self, weights: Mapping[str, Array]) -> None:
+        self._network, self._calibrator = Stage(weights, "first"), Calibrator()
+
+    def run(self, measured: Measured) -> tuple[Samples, Samples, Calibration]:
+        """The second stage's inputs (activations and calibrated features), and the calibration."""
+        inputs, levels, pitch = measured
+        hidden, odds = self._network.run(inputs)
+        known = self._calibrator.update(levels, pitch, (1 + np.tanh(odds[..., 0] / 2)) / 2)
+        return hidden, calibrated(levels, pitch, known), known
 
 
-def unmistakable(cues: Array) -> Bools:
-    """For each person, whether two of these hops in a row hold a clear voice of their own."""
-    level, pitch = cues["level"], cues["pitch"][..., 0]
-    clear = cues["vad"] & (cues["strength"][..., 0] > 0.65) & (cues["over_leak"] > 9)
-    clear &= (level > cues["voice"] - 18) & (cues["echoed"] < EVEN_ECHO / 2)
-    held = (level[1:] > level[:-1] - 2) & (np.abs(pitch[1:] - pitch[:-1]) < 0.15)
-    sure: Bools = (clear[1:] & clear[:-1] & held).max(axis=0)
-    return sure
+class Detector:
+    """The voice activity detector for close microphones."""
 
+    def __init__(self) -> None:
+        self._first, self._second = FirstStage(shipped()), Stage(shipped(), "second")
+        self._webrtc, self._consent = WebRtc(), Sliding(np.maximum, _CONSENT, False)
+        self._noisy_count, self._noisy = Count(_NOISY_WINDOW), Latch()
+        self._others_count, self._others_left = Count(_OTHERS_WINDOW), 0
+        self.speaking = np.zeros(0, bool)
+        """Who seems to be speaking in the latest stride, which is not final yet."""
 
-def near_voice(cues: Array) -> Bools:
-    return widen(voiced(cues), before=AHEAD, after=_REACH)[PAST:-AHEAD]
+    def update(self, measured: Measured, wave: Samples) -> tuple[Decisions, Calibration]:
+        """Take the features of some strides, and the samples of their hops."""
+        hidden, inputs, known = self._first.run(measured)
+        odds = self._second.run(np.concatenate([hidden, inputs], axis=2))[1]
+        level, live = measured.levels.level[..., WHOLE], measured.levels.live
+        asked = live & (odds[..., _NOW] > _WORTH_ASKING)
+        loudness = np.fmax(known.voice[..., WHOLE], level)
+        consent = self._consent.update(self._webrtc.check(wave[::HOPS_PER_STRIDE], loudness, asked))
+        self.speaking = consent[-1] & (odds[-1, :, _NOW] > _LIGHT)
+        speech = (odds[..., [_FIRST_HOP, _SECOND_HOP]] > _SPEECH) & consent[..., None]
+        count = self._noisy_count.update(live & (odds[..., _NOISY] > 0))
+        noisy = self._noisy.update(count >= _NOISY_FROM, count <= _NOISY_UNTIL)
+        others = self._others(odds[..., _OTHERS].max(axis=1), live.any(axis=1))
+        by_hop = (flags.repeat(HOPS_PER_STRIDE, axis=0) for flags in (noisy, others))
+        return Decisions(speech.swapaxes(1, 2).reshape(wave.shape[:2]), *by_hop), known
 
-
-def inputs(cues: Array, wanted: Bools) -> Samples:
-    """A row for each wanted hop. `wanted` leaves out the context, as `speech` does."""
-    running = _features(cues).cumsum(axis=0, dtype=np.int32)
-    people = wanted.shape[1]
-    rows = wanted.ravel().nonzero()[0][:, None] + (PAST - 1 + SPANS) * people
-    edges = running.reshape(-1, running.shape[2]).take(rows, axis=0)
-    sums: Samples = (edges[:, 1:] - edges[:, :-1]).astype(np.float32)
-    return sums.reshape(len(rows), sums.shape[1] * sums.shape[2])
-
-
-def _features(cues: Array) -> Array:
-    """Whole numbers from 0 to 50 for each hop. None depends on the microphone's gain."""
-    own = decibels(np.add.reduceat(cues["own"], _MERGED_BANDS, axis=2))
-    own += 42 - cues["voice"][..., None]
-    strength, pitch = cues["strength"][..., 0], cues["pitch"][..., 0]
-    clear = (strength - 0.5).clip(0.0, 0.5)
-    steady = np.zeros(strength.shape)
-    steady[1:] = np.minimum(clear[1:], clear[:-1]) * (np.abs(pitch[1:] - pitch[:-1]) < 0.15)
-    others = [
-        45 * strength,
-        100 * steady,
-        2 * clear * own[..., 1:].max(axis=2),
-        cues["level"] - cues["voice"] + 40,
-        2 * cues["over_leak"] + 10,
-        2 * cues["over_noise"],
-        2 * cues["lead"],
-        2 * cues["echoed"],
-        30.0 * cues["vad"],
-        30.0 * np.isnan(cues["usual_pitch"]),
-    ]
-    features = np.concatenate([own, np.array(others).transpose(1, 2, 0)], axis=2)
-    whole: Array = features.clip(0.0, 50.0).astype(np.int32)
-    return whole
-
-
-def _run(network: Mapping[str, Array], rows: Samples) -> Array:
-    """The first layer's sums stay under 2**24, and the others' under 2**53."""
-    hidden = np.maximum(rows @ network["weights0"] + network["biases0"], 0).astype(np.float64)
-    hidden = np.maximum(hidden @ network["weights1"] + network["biases1"], 0)
-    score: Array = (hidden @ network["weights2"] + network["biases2"])[:, 0]
-    return score
-
-
-@cache
-def _network() -> Mapping[str, Array]:
-    with NETWORK.open("rb") as file, np.load(file) as arrays:
-        assert arrays["format"] == FORMAT, "the detector's network does not fit this code"
-        return dict(arrays)
+    def _others(self, odds: Samples, live: Bools) -> Bools:
+        """A stray sound must not put "Other voices" on the roster, so they first need evidence."""
+        proven = self._others_count.update(odds > _SURELY_OTHERS) >= _OTHERS_EVIDENCE
+        clock = live.cumsum()
+        until = np.maximum.accumulate(np.where(proven, clock + _OTHERS_MEMORY, self._others_left))
+        self._others_left = max(int(until[-1] - clock[-1]), 0)
+        others: Bools = (odds > 0) & (until > clock)
+        return others

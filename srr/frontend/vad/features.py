@@ -1,112 +1,177 @@
-"""Puts each hop through the cross-channel test, the voicing test and webrtcvad."""
+"""The detector's inputs for each stride and channel, as whole numbers from -127 to 127.
+
+`Features` measures the sound itself. `calibrated` sets it against what is known of the wearers.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-import webrtcvad
 
-from srr.frames import Bools, Floats, Samples
-from srr.frontend.crosstalk.calibration import Calibration, Calibrator
-from srr.frontend.hops import Array, Context, decibels
-from srr.frontend.pitch.periodicity import BINS, CANDIDATES, candidates, correlate
-from srr.frontend.spectra import BAND_EDGES, BANDS, RATE, SILENCE, Spectra
-
-FEATURES = np.dtype(
-    [
-        ("level", "f8"),  # dB
-        ("voice", "f8"),  # dB: the wearer's usual peaks
-        ("own", "f8", BANDS),  # the power that neither noise nor leakage explains
-        ("over_leak", "f8"),  # dB
-        ("over_noise", "f8"),  # dB
-        ("lead", "f8"),  # dB over the quietest microphone, gains apart
-        ("echoed", "f8"),  # 0, or more the louder another microphone has the same pitch
-        ("usual_pitch", "f8"),  # log2 Hz; NaN until the wearer has spoken
-        ("pitch", "f8", CANDIDATES),  # log2 Hz
-        ("strength", "f8", CANDIDATES),  # 0 where the cross-channel test failed
-        ("vad", "?"),
-    ],
-    align=True,
+from srr.frames import Bools, Samples
+from srr.frontend.crosstalk.arrival import Arrival
+from srr.frontend.crosstalk.calibration import Calibration
+from srr.frontend.crosstalk.levels import (
+    SILENT,
+    SPEECH_BANDS,
+    WHOLE,
+    Levels,
+    LevelTracker,
+    quantised,
 )
-EVEN_ECHO = 15.0
-"""`echoed` when the other microphone is just as loud. Each dB more adds 1."""
+from srr.frontend.hops import Array, History, decibels
+from srr.frontend.noise_floor import NoiseFloor
+from srr.frontend.pitch.periodicity import correlate, flatten, strongest
+from srr.frontend.spectra import LOW_BINS, Spectra
 
-_RING_DOWN = 10**-0.25
-"""Of power, in a hop: a room with a reverberation time of half a second."""
-_LEAK_MARGIN, _NOISE_MARGIN = 5.0, 10.0
-_LEAST_SHARE = 0.05
-_FAINTEST = -32.0
-"""dB against the wearer's voice."""
-_VAD_MODE, _VAD_LEVEL = 2, -20.0
-_BAND_OF_BIN = (np.searchsorted(BAND_EDGES, np.arange(BINS), "right") - 1).clip(0)
+_VOICED = 0.55
+_STEPS_PER_DB = 3
 
 
-class VadFeatures:
-    def __init__(self, people: int) -> None:
-        self._calibration = Calibrator(people)
-        self._bands = Context(np.full((15, people, BANDS), SILENCE))
-        self._vads = [webrtcvad.Vad(_VAD_MODE) for _ in range(people)]
+class Measured(NamedTuple):
+    """The inputs (strides, channels, features), and what calibration needs of the same strides."""
 
-    def measure(self, sound: Spectra, usable: Bools) -> Array:
-        """`FEATURES` shaped (hops, people). A microphone that is not usable explains no other's."""
-        ringing = self._ringing(sound.bands)
-        known = self._calibration.follow(sound, ringing, usable)
-        leak = (known.coupling * (ringing * usable[..., None])[:, :, None]).max(axis=1)
-        own = np.maximum(sound.bands - _LEAK_MARGIN * leak - _NOISE_MARGIN * known.noise, 0)
-        powers = np.array([sound.bands, own, leak, known.noise]).sum(axis=3)
-        level, own_level, leak_level, noise_level = decibels(powers)
+    inputs: Samples
+    levels: Levels
+    pitch: Samples
+    """log2 Hz; NaN if not clearly voiced."""
 
-        cues = np.zeros(usable.shape, FEATURES)
-        cues["level"], cues["own"], cues["usual_pitch"] = level, own, known.pitch
-        cues["voice"] = voice = np.maximum(known.voice, level - 10)
-        cues["over_leak"], cues["over_noise"] = level - leak_level, level - noise_level
-        levelled = level - known.gain
-        cues["lead"] = _lead(levelled, sound.live & usable)
 
-        # The two costly tests are spent only on sound that may be the wearer's.
-        mine = usable & (powers[1] > _LEAST_SHARE * powers[0]) & (own_level > voice + _FAINTEST)
-        at = mine.nonzero()
-        if len(at[0]):
-            power = _without_others(sound, at, leak, known)
-            cues["pitch"][at], cues["strength"][at] = candidates(correlate(power))
-            cues["vad"][at] = self._vad(sound.wave[at], at[1], np.maximum(voice, level)[at])
-            cues["echoed"] = _echoed(cues, levelled)
-        return cues
+class Features:
+    """Measures each channel against its own noise floor and peak, and against the other channels.
 
-    def _ringing(self, bands: Floats) -> Floats:
-        """Each band's power or what is left in the room of its last 300 ms, if that is more."""
-        ringing = self._bands.extend(bands)
-        for hops in (1, 2, 4, 8):
-            ringing = np.maximum(ringing[hops:], ringing[:-hops] * _RING_DOWN**hops)
-        return ringing
+    Every feature is first put on a scale like that of dB, with its usual values around 0.
+    """
 
-    def _vad(self, waves: Samples, people: Array, level: Floats) -> list[bool]:
-        """webrtcvad's thresholds are absolute, so it hears every voice at one level."""
-        scale = 2**15 * 10 ** ((_VAD_LEVEL - level[:, None]) / 20)
-        pcm = (waves * scale.astype(np.float32)).clip(-32767.0, 32767.0).astype(np.int16).tobytes()
-        size = len(pcm) // len(people)
-        return [
-            self._vads[person].is_speech(pcm[start : start + size], RATE)
-            for person, start in zip(people.tolist(), range(0, len(pcm), size), strict=True)
+    def __init__(self) -> None:
+        self._levels, self._fine_floor, self._arrival = LevelTracker(), NoiseFloor(), Arrival()
+        self._harmonics, self._pitches = History(2), History(1)
+
+    def measure(self, spectra: Spectra, noise: Samples, twins: Bools) -> Measured:
+        """Take the noise in each bin, and the pairs of channels that each hop must not compare."""
+        mask = spectra.heard[..., None]
+        bands, fine, treble = spectra.bands * mask, spectra.fine * mask, spectra.treble * mask
+        whole = bands.sum(axis=2, keepdims=True)
+        power = np.concatenate([whole, bands, (treble[..., :1] + treble[..., 1:]) / 2], axis=2)
+        live = spectra.live[::2] & spectra.live[1::2]
+        apart = ~(twins[::2] | twins[1::2] | np.eye(live.shape[1], dtype=bool))
+        levels, delay, likeness = self._levels.update(quantised(_mean(power)), live, apart)
+        level, floor, peak = levels.level, levels.floor, levels.peak
+        top, gain = peak[..., :1], floor[..., SPEECH_BANDS].mean(axis=2, keepdims=True)
+        fine_level = decibels(_mean(fine))
+
+        flat, steady = flatten(spectra.power), flatten(noise)
+        harmonics = np.maximum(flat - 1.4 * steady, 0) * mask
+        pitch, strength, voicing = self._voicing(harmonics, steady)
+        # Each channel's rival is the other one that stands highest between its floor and peak.
+        standing = (decibels(_mean(whole)) - (top + gain) / 2)[:, None, :, 0]
+        peers = apart & live[:, None]
+        rival, rivalled = np.where(peers, standing, -np.inf).argmax(axis=2), peers.any(axis=2)
+        weight = harmonics / (flat * np.sqrt(spectra.power) + 1e-30)
+        arrival = self._arrival.update(spectra.spectrum * weight, rival, rivalled)
+        rows = np.arange(len(rival))[:, None]
+        late = likeness * (delay > 0)
+        scalars = [
+            (30 * strength[rows, rival] - 15) * rivalled,
+            (np.minimum(200 * np.abs(pitch[rows, rival] - pitch), 30) - 15) * rivalled,
+            60 * likeness.max(axis=1) - 20,
+            60 * late.max(axis=1),
+            60 * late.max(axis=2),
+            20 * live.astype(np.float32),
         ]
+        parts = [
+            _side_by_side(decibels(fine)) - top + 35,
+            _side_by_side(decibels(treble)) - top + 40,
+            _side_by_side(decibels(np.square(np.fmax(spectra.peaks, 0)) / (whole + 1e-20))) - 5,
+            fine_level - self._fine_floor.update(fine_level, live) - 20,
+            level - peak + 25,
+            (level - floor)[..., [WHOLE, -1]] - 20,
+            top - gain - 45,
+            (top + 30) / 2,
+            voicing,
+            60 * arrival - 10,
+            *_contrasts(levels, top, gain, peers.astype(np.float32)),
+            np.stack(scalars, axis=2),
+        ]
+        return Measured(_whole_numbers(parts), levels, np.where(strength > _VOICED, pitch, np.nan))
+
+    def _voicing(self, harmonics: Samples, steady: Samples) -> tuple[Samples, Samples, Samples]:
+        """Each stride's pitch and its strength, and the features of voicing.
+
+        A voice's harmonics move from hop to hop, and those of a played note do not.
+        """
+        damping = 0.3 * steady.sum(axis=2).ravel()
+        found = strongest(correlate(harmonics.reshape(-1, LOW_BINS), damping))
+        pitch, strength = (array.reshape(harmonics.shape[:2]) for array in found)
+        glide = np.abs(pitch - self._pitches.delay(pitch))
+        both = self._harmonics.extend(harmonics)
+        norm = np.sqrt(np.vecdot(both, both))
+        held = np.vecdot(both[2:], both[:-2]) / (norm[2:] * norm[:-2] + 1e-30)
+        features = 60 * strength - 30, 15 * pitch - 110, np.minimum(150 * glide, 30) - 15
+        features += (-15 * np.log10(1.002 - np.minimum(held, 1)) - 10,)
+        first = strength[::2] > strength[1::2]
+        return (
+            np.where(first, pitch[::2], pitch[1::2]),
+            np.maximum(strength[::2], strength[1::2]),
+            _side_by_side(np.stack(features, axis=2)),
+        )
 
 
-def _lead(level: Floats, live: Bools) -> Floats:
-    """A voice from across the room reaches every microphone alike; a wearer's does not."""
-    quietest = np.where(live, level, np.inf).min(axis=1, keepdims=True)
-    return np.where(live.sum(axis=1, keepdims=True) > 1, level - quietest, np.inf)
+def _contrasts(levels: Levels, top: Samples, gain: Samples, peers: Samples) -> list[Samples]:
+    """Levels against the other channels': as they are, and with floors or peaks made equal."""
+    level, sources, live = levels.level, levels.sources, levels.live[..., None]
+    gain = np.where(live, np.rint(gain), -SILENT)
+    whole, count = level[..., :1], peers.sum(axis=2, keepdims=True)
+    own = np.concatenate([whole, whole - gain, top], axis=2) * live
+    others = peers @ own / np.maximum(count, 1)
+    return [
+        level - sources.max(axis=1),
+        level - gain - (sources - gain[:, :, None]).max(axis=1),
+        whole - top - (sources[..., :1] - np.where(live, top, 0)[:, :, None]).max(axis=1),
+        (own - others) * (count > 0),
+        10 * np.minimum(count, 3) - 15,
+    ]
 
 
-def _echoed(cues: Array, level: Floats) -> Floats:
-    """Two people seldom hit one pitch, so a voice that passes in two microphones is one voice."""
-    pitch = np.where(cues["strength"][..., 0] > 0.5, cues["pitch"][..., 0], np.nan)
-    same = np.abs(pitch[..., None] - pitch[:, None]) < 0.03
-    np.einsum("tpp->tp", same)[:] = False
-    echoed: Floats = ((level[:, None] - level[..., None] + EVEN_ECHO) * same).max(axis=2)
-    return echoed
+def calibrated(levels: Levels, pitch: Samples, known: Calibration) -> Samples:
+    """The inputs that say how well the calibration explains each stride."""
+    level, whole = levels.level, levels.level[..., WHOLE]
+    voice, coupling = known.voice[..., WHOLE], known.coupling[..., WHOLE]
+    expected = levels.sources + known.coupling
+    # If the wearer were talking, the other microphones would be at just these levels.
+    surplus = (level[:, None] - expected)[..., SPEECH_BANDS].mean(axis=3)
+    surplus = np.where(levels.live[:, None], surplus, np.nan)
+    strangers = np.where(np.isnan(voice)[..., None], levels.sources[..., WHOLE], SILENT)
+    scalars = [
+        2 * np.fmin.reduce(surplus, axis=2),
+        2 * np.fmax.reduce(surplus, axis=2),
+        2 * np.fmin.reduce(surplus, axis=1) - 10,
+        whole - strangers.max(axis=1),
+        whole - np.fmax.reduce(voice[..., None] + coupling, axis=1),
+        whole - np.fmax.reduce(voice, axis=1, keepdims=True) + 15,
+        whole - np.fmin.reduce(voice, axis=1, keepdims=True) + 10,
+        np.fmax.reduce(coupling + coupling.swapaxes(1, 2), axis=1) / 2,
+        np.fmax.reduce(coupling, axis=1),
+        np.fmax.reduce(coupling, axis=2),
+        voice - levels.floor[..., SPEECH_BANDS].mean(axis=2) - 20,
+        40 * np.abs(pitch - known.pitch) - 20,
+        40 * np.sqrt(known.evidence),
+        40 * np.sqrt(known.evidence.max(axis=1, keepdims=True)) + 0 * whole,
+        20 * np.isnan(voice).astype(np.float32),
+    ]
+    over_leak = level - np.fmax.reduce(expected, axis=1, initial=SILENT)
+    parts = [1.5 * over_leak - 10, level - known.voice + 15, np.stack(scalars, axis=2)]
+    return _whole_numbers([np.where(np.isnan(part), 0, part) for part in parts])
 
 
-def _without_others(
-    sound: Spectra, at: tuple[Array, ...], leak: Floats, known: Calibration
-) -> Samples:
-    """These hops' spectra, with the bands that are mostly leakage or noise turned down."""
-    keep = np.maximum(1 - (2 * leak[at] + 4 * known.noise[at]) / sound.bands[at], 0.1)
-    power: Samples = sound.power[..., :BINS][at] * keep.astype(np.float32).take(_BAND_OF_BIN, 1)
-    return power
+def _mean(hops: Samples) -> Samples:
+    return (hops[::2] + hops[1::2]) / 2
+
+
+def _side_by_side(hops: Samples) -> Samples:
+    return np.concatenate([hops[::2], hops[1::2]], axis=2)
+
+
+def _whole_numbers(parts: list[Samples]) -> Samples:
+    inputs = np.concatenate(parts, axis=2, dtype=np.float32)
+    inputs *= _STEPS_PER_DB
+    return np.rint(inputs, out=inputs).clip(-127, 127, out=inputs)

@@ -5,6 +5,7 @@ import pytest
 
 from srr.frames import Mic
 from srr.simulation.room import Mishap, mix
+from tests.support.background import keyboard, tune
 from tests.support.spoken import HEADSETS, LAPELS, detection_error, hear
 
 
@@ -41,7 +42,7 @@ def test_the_later_of_two_copies_is_marked_and_the_first_keeps_its_speech(minute
     copy = np.rint(samples[:, 1] * gain * 2**15) / 2**15
     frames = hear(np.column_stack([samples, copy]))
     assert states(frames) == [FINE] * 4 + [COPY]
-    assert (frames.mic[200:, 4] == Mic.DUPLICATED).all()
+    assert (frames.mic[truth[:, 1].argmax() + 200 :, 4] == Mic.DUPLICATED).all()
     assert detection_error(frames.speech[:, :4], truth) <= 0.09
 
 
@@ -59,7 +60,13 @@ def test_a_mono_source_marks_every_channel(minute, gains):
 def test_silence_or_hum_on_two_channels_is_no_copy(minute):
     hum = np.sin(np.arange(len(minute[0])) * 2 * np.pi * 300 / 16_000, dtype=np.float32) / 100
     samples = np.column_stack([minute[0][:, :2], 0 * hum, 0 * hum, hum, hum])
-    assert states(hear(samples)) == [FINE] * 6
+    assert Mic.DUPLICATED not in hear(samples).mic
+
+
+@pytest.mark.parametrize("kind", [tune, keyboard])
+def test_one_noise_in_every_microphone_is_no_copy(minute, kind):
+    noise = kind(len(minute[0]), np.random.default_rng(0))[:, None]
+    assert Mic.DUPLICATED not in hear(minute[0] + np.float32(0.0015 * noise / noise.std())).mic
 
 
 def test_a_copy_is_found_mid_meeting_and_cleared_once_rewired(minute):

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.frames import Frames, Mic
 from srr.frontend import spectra
-from srr.frontend.vad import detector as speech
+from srr.frontend.vad import network
 from srr.hearing import Hearing
 from srr.simulation.room import Mishap, mix
 from tests.support.spoken import LAPELS, detection_error, hear
 
-MOST_DELAY = 170 * SAMPLE_RATE // 1000
+MOST_DELAY = 190 * SAMPLE_RATE // 1000
 
 
 @pytest.fixture(scope="module")
@@ -28,11 +28,12 @@ def eventful(talk):
     samples = np.column_stack([samples, samples[:, 2] / 2])
     samples[50_001:60_003, 3] = samples[120_050:190_000] = np.nan
     frames = hear(samples)
-    assert len(np.unique(frames.mic)) == 4
+    assert len(np.unique(frames.mic)) >= 4
     return samples, frames
 
 
 def assert_same(frames, others):
+    np.testing.assert_array_equal(frames.others, others.others, strict=True)
     for mine, theirs in zip(frames.arrays(), others.arrays(), strict=True):
         np.testing.assert_array_equal(mine, theirs, strict=True)
 
@@ -56,17 +57,37 @@ def test_the_real_minute_is_the_same_in_any_blocks(minute, block):
     assert_same(hear(minute[0], block), hear(minute[0]))
 
 
-def test_the_shipped_network_adds_up_exactly_in_any_order():
-    network = speech._network()
-    assert network["format"] == speech.FORMAT
-    spans = np.diff(speech.SPANS)
-    most = 50.0 * spans.repeat(len(network["weights0"]) // len(spans))
-    for layer, bits in enumerate([24, 53, 53]):
-        weights, biases = network[f"weights{layer}"], network[f"biases{layer}"]
-        assert not (weights % 1).any()
-        assert not (biases % 1).any()
-        most = most @ np.abs(weights) + np.abs(biases)
-        assert most.max() < 2**bits
+@pytest.mark.parametrize("stage", ["first", "second"])
+@pytest.mark.parametrize("part", ["entry", "layers", "head"])
+def test_the_shipped_network_adds_up_exactly_in_any_order(stage, part):
+    """Each product's sum is a whole number of 512ths, and stays within float32's 24 bits."""
+    weights = network.shipped()[f"{stage}.{part}"] * 512
+    assert weights.dtype == np.float32
+    assert not (weights % 1).any()
+    assert network.CEILING * np.abs(weights).sum(axis=-2).max() < 2**24
+
+
+def test_a_microphone_that_joins_is_absent_until_then_and_the_others_carry_on(minute):
+    samples, truth = minute
+    hearing, joins = Hearing(3), 25 * SAMPLE_RATE + 77
+    before = hearing.feed(samples[:joins, [0, 1, 3]])
+    after = Frames.join([hearing.feed(samples[joins:, [0, 1, 3, 2]]), hearing.finish()])
+    frames = Frames.join([before.widened(4, Mic.ABSENT), after])
+    assert (frames.mic[:2490, 3] == Mic.ABSENT).all()
+    assert frames.heard[2501:].all()
+    assert detection_error(frames.speech, truth[:, [0, 1, 3, 2]]) < 0.09
+
+
+def test_a_meeting_can_start_with_no_microphone(minute):
+    samples, truth = minute[0][:, [3, 1, 0]], minute[1][:, [3, 1, 0]]
+    hearing = Hearing(0)
+    assert [len(meter) for meter in hearing.meters()] == [0, 0]
+    blocks = np.split(samples, [8050, 8100, 16_000])
+    parts = [hearing.feed(block[:, :width]) for width, block in enumerate(blocks)]
+    frames = Frames.join([part.widened(3, Mic.ABSENT) for part in [*parts, hearing.finish()]])
+    assert len(frames) == len(truth)
+    assert (frames.mic[:50] == Mic.ABSENT).all()
+    assert detection_error(frames.speech[100:], truth[100:]) < 0.09
 
 
 @settings(max_examples=10)
@@ -87,7 +108,7 @@ def test_reordering_channels_only_reorders_the_frames(minute, order):
 
 @given(
     st.integers(0, 5000),
-    st.integers(2, 16),
+    st.integers(1, 16),
     st.lists(st.floats(width=32), min_size=1, max_size=5),
     st.sampled_from([1, 7, 900]),
 )
@@ -117,23 +138,28 @@ def test_just_the_frames_that_hold_nan_are_unheard_and_the_others_carry_on(minut
     assert detection_error(frames.speech, hear(minute[0]).speech) < 0.02
 
 
+def learnt(hearing):
+    return hearing._detector._first._calibrator._means.tolist()
+
+
 def test_a_long_gap_takes_no_work_and_keeps_the_calibration(talk, monkeypatch):
     samples = mix(talk[0], LAPELS)
     before, after = np.split(samples, 2)
     hearing = Hearing(4)
-    hearing.feed(before)
-    measured, measure = [], spectra._measure
+    hearing.feed(np.concatenate([before, np.full((SAMPLE_RATE, 4), np.nan, np.float32)]))
+    known = learnt(hearing)
+    measured, measure = [], spectra._transform
     with monkeypatch.context() as patch:
-        patch.setattr(spectra, "_measure", lambda *a: measured.append(a[1]) or measure(*a))
+        patch.setattr(spectra, "_transform", lambda *a: measured.append(a[1]) or measure(*a))
         gap = hearing.feed(np.full((600 * SAMPLE_RATE, 4), np.nan, np.float32))
-    assert sum(measured) < 150
+    assert sum(measured) < 800
     assert len(gap) == 60_000
     assert (gap.mic[20:] == Mic.UNHEARD).all()
     assert np.isnan(hearing.meters()[0]).all()
 
+    assert learnt(hearing) == known != learnt(Hearing(4))
     resumed = Frames.join([hearing.feed(after), hearing.finish()]).speech[-3000:]
-    unbroken, afresh = hear(samples).speech[3000:], hear(after).speech
-    assert (resumed != unbroken).sum() < (afresh != unbroken).sum() / 3
+    assert detection_error(resumed, hear(samples).speech[3000:]) < 0.01
 
 
 def test_memory_is_flat(minute):

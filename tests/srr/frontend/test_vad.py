@@ -1,15 +1,13 @@
 """Who speaks when, in the rooms and recordings that people have."""
 
-import io
 from dataclasses import replace
 
-import av
 import numpy as np
 import pytest
 import soxr
 
 from srr.clock import SAMPLE_RATE
-from srr.frontend.vad import features as cues
+from srr.frontend.vad import webrtc
 from srr.hearing import Hearing
 from srr.simulation import noises, voice
 from srr.simulation.room import Mishap, Room, mix
@@ -18,6 +16,7 @@ from tests.support.spoken import (
     HELD_OUT_VOICES,
     LAPELS,
     bridged,
+    coded,
     detection_error,
     hear,
     spans,
@@ -72,20 +71,6 @@ def test_a_constant_offset_is_not_sound(minute):
     assert error(minute[0] + np.float32([0.05, -0.01, 0, 0.2]), minute[1]) <= 0.09
 
 
-def coded(channel, codec, container):
-    file = io.BytesIO()
-    with av.open(file, "w", container) as out:
-        stream = out.add_stream(codec, SAMPLE_RATE, layout="mono", bit_rate=32_000)
-        frame = av.AudioFrame.from_ndarray(channel[None].copy(), "flt", "mono")
-        frame.sample_rate, frame.pts = SAMPLE_RATE, 0
-        out.mux([*stream.encode(frame), *stream.encode(None)])
-    file.seek(0)
-    with av.open(file) as coded:
-        frames = list(coded.decode())
-    decoded = np.concatenate([frame.to_ndarray()[0] for frame in frames])
-    return soxr.resample(decoded, frames[0].sample_rate, SAMPLE_RATE)[: len(channel)]
-
-
 @pytest.mark.parametrize("coding", [("libmp3lame", "mp3"), ("libopus", "ogg")])
 def test_a_recording_with_lossy_coding(minute, coding):
     samples = np.stack([coded(channel, *coding) for channel in minute[0].T], axis=1)
@@ -122,7 +107,7 @@ def test_a_calls_tracks_with_lossy_coding(talk):
     assert error(tracks, talk[1]) <= 0.04
 
 
-@pytest.mark.parametrize("people", [2, 3, 8, 16])
+@pytest.mark.parametrize("people", [1, 2, 3, 8, 16])
 def test_groups_of_any_size(data, people):
     order = np.arange(3200) // 200 % people
     truth = (order[:, None] == np.arange(people)) & (np.arange(3200) % 200 > 40)[:, None]
@@ -183,7 +168,7 @@ def test_breath_knocks_and_hum_are_not_speech():
 
 
 def test_nothing_is_speech_without_webrtcvads_consent(minute, monkeypatch):
-    monkeypatch.setattr(cues.webrtcvad.Vad, "is_speech", lambda *_: False)
+    monkeypatch.setattr(webrtc.webrtcvad.Vad, "is_speech", lambda *_: False)
     assert not hear(minute[0]).speech.any()
 
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from streamer.capture.check import find_voice, room_yaml
+from streamer.capture.check import channel_states, find_voice, room_yaml
 from streamer.capture.monitor import Reading
 from streamer.capture.wiring import Seat
 from streamer.settings import load_settings
@@ -12,7 +12,7 @@ from streamer.settings import load_settings
 def readings(levels, count):
     sway = np.random.default_rng(0).normal(0, 1, (count, len(levels)))
     fine = np.zeros(len(levels), bool)
-    return [Reading(np.array(levels) + row, fine, fine) for row in sway]
+    return [Reading(np.array(levels) + row, fine, fine, fine) for row in sway]
 
 
 def voice(floors, levels, count=30):
@@ -36,6 +36,13 @@ def test_the_speakers_own_channel_is_found(floors, levels):
 def test_a_knock_or_a_quiet_room_is_nobody():
     assert voice([-70, -70], [-10, -30], count=5) is None
     assert voice([-70, -40], [-70, -40]) is None
+
+
+def test_a_noisy_channel_is_named():
+    fine, noisy = np.zeros(2, bool), np.array([False, True])
+    take = [Reading(np.array([-60.0, -10.0]), fine, fine, noisy)] * 30
+    assert [fault for _, fault in channel_states(take)] == ["", "too noisy"]
+    assert find_voice(take, readings([-60, -30], 10) + take).noisy
 
 
 def test_the_file_loads_back_whatever_people_and_devices_are_called(tmp_path):

@@ -159,17 +159,12 @@ def test_a_fast_writer_is_held_back(pipe):
     assert count + sum(map(len, blocks)) == 60 * 16_000
 
 
-def test_a_live_pipe_has_dead_channels(pipe):
+@pytest.mark.parametrize("live", [False, True])
+def test_zeros_reach_the_front_end_as_they_are(pipe, live):
     pipe.write(raw([200, 0, 400, 500], 5), end=True)
-    blocks = list(pipe.source(live=True, **RAW).blocks(0.1))
-    assert [(b.code, b.participants) for b in blocks if isinstance(b, Notice)] == [("dead", ["B"])]
-
-
-@pytest.mark.parametrize("seconds", [0.07, 10])
-def test_in_a_recorded_pipe_zeros_are_silence_once_the_channel_has_been_used(pipe, seconds):
-    pipe.write(raw([200, 0, 0, 500], 5) + raw([0, 300, 0, 500], 5), end=True)
-    samples = np.concatenate(list(pipe.source(**RAW).blocks(seconds)))
-    assert np.isnan(samples).sum(axis=0).tolist() == [0, 2 * 16_000, 7 * 16_000, 0]
+    blocks = pipe.source(live=live, **RAW).blocks(0.1)
+    samples = np.concatenate([block for block in blocks if isinstance(block, np.ndarray)])
+    assert samples[:, 1].tolist() == [0] * 5 * 16_000
 
 
 @pytest.mark.parametrize("seconds", [0.07, 10])
