@@ -45,9 +45,8 @@ def main() -> None:
                     before, began = sum(server.cpu_times()[:2]), time.perf_counter()
                     served.call("GET", "/room/meetings", search=search).raise_for_status()
                     wall, cpu = time.perf_counter() - began, sum(server.cpu_times()[:2]) - before
-                    print(
-                        f"{name}, {when}: {wall:.2f} s, {cpu:.2f} s of CPU, {cpu / peer:.3f} of the peer"
-                    )
+                    ratio = f"{cpu / peer:.3f} of the peer"
+                    print(f"{name}, {when}: {wall:.2f} s, {cpu:.2f} s of CPU, {ratio}")
 
 
 if __name__ == "__main__":
