@@ -91,6 +91,10 @@ class Track(Struct, frozen=True):
 
     path: str
     start: float = 0.0
+    drift: float = 0.0
+    """The seconds that the file holds for each second of the meeting, less one."""
+    channels: tuple[int, ...] = ()
+    """Those in use, from 0. Empty if all are."""
 
 
 class Label(Struct, frozen=True):
@@ -167,6 +171,8 @@ class Header(Message, kw_only=True):
     model: ModelInfo | None
     """Null when roles are off."""
     audio: list[Track]
+    dated: bool = False
+    """For a recording: `started` is when it was held, and not when it was analysed."""
 
 
 class Reference(Message, kw_only=True):

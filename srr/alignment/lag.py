@@ -12,7 +12,7 @@ import numpy as np
 
 from srr.alignment.levels import SPAN, Levels
 from srr.clock import FRAME_RATE
-from srr.frames import Bools, Floats
+from srr.frames import Bools, Floats, Samples
 
 SEARCH = 660.0
 """Seconds by which a track may start before another, or end after it."""
@@ -23,6 +23,7 @@ _WINDOW = 30 * FRAME_RATE  # at most: the drift within it stays near a frame
 _WINDOWS = 24
 _QUORUM = 3
 _AGREE = 1.5  # frames
+_JUMP = 15  # frames
 _NEAR = 50  # frames, within which an echo is looked for
 _CLEAR = 4  # standard deviations
 _STEEPEST = 12  # half decibels in a frame, so that one loud onset does not outvote the rest
@@ -52,7 +53,9 @@ class Lag:
 
     clock: Clock
     support: float
-    """The share of the windows that agree, from 0 to 1."""
+    """The share of the windows in their common time that agree, from 0 to 1."""
+    jumps: bool
+    """Other windows agree on another lag, as when one of the two was paused or cut."""
     is_mutual: bool
     """Each hears the other's speaker at this lag, as in one room. An echo or a mix goes one way."""
 
@@ -72,25 +75,26 @@ def measure_lag(reference: Levels, track: Levels, search: float = SEARCH) -> Lag
     agree = _on_one_line(times, votes)
     if agree.sum() < _QUORUM:
         return None
-    times, votes = times[agree], votes[agree]
-    slope, first = np.polyfit(times, votes, 1)
-    if abs(slope) * np.ptp(times) < 2 * IN_STEP * FRAME_RATE:  # as a change of speaker may give
-        slope, first = 0.0, np.median(votes)
+    first, slope = _fit(times[agree], votes[agree])
+    there = first + times * (1 + slope)
+    common = agree | ((there > 0) & (there < len(reference)))
+    astray = common & (np.abs(times + votes - there) > _JUMP)
+    jumps = _on_one_line(times[astray], votes[astray]).sum() >= _QUORUM
     ways = _each_way(reference, track, windows, first, slope)
     is_mutual = len(ways) == 2
     first += np.mean(ways) if is_mutual else 0  # the two ways' travel times cancel
     clock = Clock(float(first) / FRAME_RATE, 1 / (1 + float(slope)) - 1)
-    return Lag(clock, float(agree.mean()), is_mutual)
+    return Lag(clock, float(agree.sum() / common.sum()), bool(jumps), is_mutual)
 
 
-def correlate(long: Floats, short: Floats) -> Floats:
+def correlate(long: Floats | Samples, short: Floats | Samples) -> Floats:
     """The sum of products at each place where `short` fits wholly inside `long`."""
     size = 1 << (len(long) - 1).bit_length()
     product = np.fft.rfft(long, size) * np.fft.rfft(short, size).conj()
     return np.fft.irfft(product, size)[: len(long) - len(short) + 1]
 
 
-def _onsets(envelope: Levels, start: int, stop: int) -> Floats:
+def _onsets(envelope: Levels, start: int, stop: int) -> Samples:
     """How the level changes into each of these frames, which may lie outside the track."""
     first, last = np.clip([start, stop], 2, max(len(envelope), 2))
     part = envelope[first - 2 : last].astype(np.float32)
@@ -138,6 +142,14 @@ def _on_one_line(times: Floats, votes: Floats) -> Bools:
         agree = np.abs(votes - votes[a] - slope * (times - times[a])) < _AGREE
         best = agree if agree.sum() > best.sum() else best
     return best
+
+
+def _fit(times: Floats, votes: Floats) -> tuple[float, float]:
+    """The lag at time 0 and its slope. A slope that a change of speaker could give is none."""
+    slope, first = np.polyfit(times, votes, 1)
+    rise = abs(slope) * np.ptp(times) / (IN_STEP * FRAME_RATE)
+    is_steady = len(votes) >= _WINDOWS / 2 and abs(slope) * times.std() > 0.6 * votes.std()
+    return (first, slope) if rise > (1 if is_steady else 3.5) else (float(np.median(votes)), 0.0)
 
 
 def _each_way(

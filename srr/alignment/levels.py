@@ -14,6 +14,7 @@ SPAN = FRAME_RATE // 5
 _ABOVE_NOISE = 10  # dB, from where a sound may be speech
 _RANGE = 50  # dB under the loudest speech, from where all is silence
 _LEAD = 12  # dB
+_DITHER = 70  # as a level, -85 dB: above the last bit of 16
 
 
 def levels(samples: Samples) -> Levels:
@@ -28,19 +29,24 @@ def levels(samples: Samples) -> Levels:
     return np.asarray(20 * np.log10(np.fmax(power, 1e-12)) + 240.5).clip(0, 255).astype(np.uint8)
 
 
+def sounding(peaks: Levels) -> Bools:
+    """Which channels hold more than digital silence or dither, given each one's highest level."""
+    return np.asarray(peaks > np.clip(int(peaks.max()) - 60, 0, _DITHER))
+
+
 def smoothed(envelope: Levels) -> Floats:
-    """One channel's mean power in each `SPAN`, in dB above -120."""
+    """The mean power in each `SPAN` of frames, in dB above -120."""
     power = (10 ** (np.arange(256, dtype=np.float32) / 20))[
         envelope[: len(envelope) // SPAN * SPAN]
     ]
-    return np.asarray(10 * np.log10(power.reshape(-1, SPAN).mean(axis=1)))
+    return np.asarray(10 * np.log10(power.reshape(-1, SPAN, *envelope.shape[1:]).mean(axis=1)))
 
 
 def speaking(decibels: Floats, within: float = _RANGE) -> Bools:
     """The spans that stand out from the noise, and lie `within` so many dB of the loudest."""
-    if not (sounding := decibels[decibels > 0]).size:
+    if not (audible := decibels[decibels > 0]).size:
         return decibels > 0
-    noise, loudest = np.quantile(decibels, 0.05), np.quantile(sounding, 0.99)
+    noise, loudest = np.quantile(decibels, 0.05), np.quantile(audible, 0.99)
     return np.asarray(decibels > max(noise + _ABOVE_NOISE, loudest - within))
 
 
@@ -53,10 +59,10 @@ def own_share(decibels: Floats, others: Floats) -> float:
     """
     own = speech = speaking(decibels)
     for other in others:
-        if (heard := speaking(other)).any():
+        if (heard := speaking(other) & (decibels > 0)).any():
             lead = decibels - other
             weights = 10 ** (other[heard] / 10)
-            usual = np.quantile(lead[heard], 0.1, weights=weights, method="inverted_cdf")
+            usual = np.quantile(lead[heard], 0.05, weights=weights, method="inverted_cdf")
             own = own & (lead > usual + _LEAD)
     energy = 10 ** (decibels / 10)
     return float(energy[own].sum() / energy[speech].sum()) if speech.any() else 0.0

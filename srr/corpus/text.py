@@ -10,8 +10,8 @@ MAX_LINE = 2000
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 
 
-def read_lines(path: Path, *, max_mib: int) -> list[str]:
-    """The lines of a UTF-8 file, whatever ends them."""
+def read_text(path: Path, *, max_mib: int) -> str:
+    """A UTF-8 file's text, with every line ended by a line feed."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(max_mib * 2**20 + 1)
@@ -23,7 +23,11 @@ def read_lines(path: Path, *, max_mib: int) -> list[str]:
         raise InputError(f"{path} is not UTF-8 text. Save it as plain text or CSV, in UTF-8.")
     if len(text) > max_mib * 2**20:
         raise InputError(f"{path} is over the limit of {max_mib} MiB. Save one meeting to a file.")
-    lines = text.split("\n")
+    return text
+
+
+def read_lines(path: Path, *, max_mib: int) -> list[str]:
+    lines = read_text(path, max_mib=max_mib).split("\n")
     if len(longest := max(lines, key=len)) > MAX_LINE:
         raise InputError(
             f"{path}, line {lines.index(longest) + 1}: this is over {MAX_LINE} characters long. "

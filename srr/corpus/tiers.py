@@ -49,6 +49,19 @@ def read_tiers(path: Path) -> dict[str, list[Interval]]:
         raise InputError(f"{path}: {error}") from None
 
 
+def elan_speakers(path: Path) -> dict[str, str]:
+    """Each tier that depends on no other, with its participant or else its own name."""
+    from pympi import Elan
+
+    eaf = Elan.Eaf(path, suppress_version_warning=True)
+    tiers = {name: eaf.get_parameters_for_tier(name) for name in eaf.get_tier_names()}
+    return {
+        name.strip(): tier.get("PARTICIPANT") or name
+        for name, tier in tiers.items()
+        if not tier.get("PARENT_REF")
+    }
+
+
 def _elan(path: Path) -> dict[str, list[Interval]]:
     """An annotation on a dependent tier has its parent's times. One with no times is left out."""
     from pympi import Elan

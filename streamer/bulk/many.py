@@ -19,7 +19,7 @@ from streamer.outputs.combined import write_combined
 from streamer.progress import progress_bar
 from streamer.record.folder import REPORT, check_free, clear_unfinished, new_folder
 from streamer.settings import Settings
-from streamer.sources.opening import ami_id, open_source, rttm_of
+from streamer.sources.opening import ami_id, open_source, timings_of
 from streamer.sources.timeline import meetings_in
 from streamer.text import printable
 
@@ -85,7 +85,7 @@ def plan(sources: Sequence[str], out: Path) -> Iterator[Job]:
 
 def _meetings(source: str) -> list[tuple[str, str]]:
     """The SOURCE and a name for each meeting that this one stands for."""
-    path, chosen = rttm_of(source) or (Path(source), "")
+    path, chosen = timings_of(source) or (Path(source), "")
     if chosen is None:
         with suppress(SrrError, OSError):  # its job will say what is wrong
             if len(names := list(meetings_in(path))) > 1:
@@ -131,13 +131,15 @@ def _run(job: Job, settings: Settings, scratch: str) -> Outcome:
     # A worker that is killed cannot remove what it has unpacked, so that goes where its parent can.
     usual, tempfile.tempdir = tempfile.tempdir, scratch
     try:
-        folder = batch.analyse(open_source([job.source], settings), settings, job.folder)
+        source = open_source([job.source], settings)
+        folder = batch.analyse(source, settings, job.folder)
         summary = summarise(folder)
     except Exception as error:  # even a fault of ours must not cost the other meetings
         return _failure(job, error)
     finally:
         tempfile.tempdir = usual
-    return Outcome(job, True, [f"{summary.headline}: {folder / REPORT}", *summary.notes])
+    plan = source.plan.lines() if source.plan else []
+    return Outcome(job, True, [f"{summary.headline}: {folder / REPORT}", *plan, *summary.notes])
 
 
 def _failure(job: Job, error: Exception) -> Outcome:

@@ -6,7 +6,7 @@ from pathlib import Path
 from streamer.bulk.summary import summarise
 from streamer.meeting import batch
 from streamer.progress import progress_bar
-from streamer.record.folder import REPORT, check_free
+from streamer.record.folder import PLAN, REPORT, check_free
 from streamer.settings import Settings
 from streamer.sources.opening import open_source
 
@@ -17,6 +17,9 @@ def analyse_one(sources: Sequence[str], settings: Settings, out: Path | None, *,
     source = open_source(sources, settings, yes=yes, patient=True)
     with progress_bar(source.title) as show:
         folder = batch.analyse(source, settings, out, lambda done: show(done, source.duration))
+    if source.plan:
+        print(*source.plan.lines(), sep="\n")
+        print(f"To correct this, edit {folder / PLAN} and give it to --config.", end="\n\n")
     summary = summarise(folder)
     print(summary.headline, *summary.table, *summary.notes, sep="\n")
     print(f"Report: {folder / REPORT}")

@@ -23,6 +23,7 @@ def analyse(
     ] = None,
     config: options.Config = None,
     title: options.Title = None,
+    date: options.Date = None,
     names: options.Names = None,
     chair: options.Chair = None,
     formal_roles: options.FormalRoles = None,

@@ -14,8 +14,8 @@ Sources = Annotated[
     list[str],
     Argument(
         metavar="SOURCE...",
-        help="A multichannel file; one file per person, or their folder or zip; an AMI meeting "
-        "ID; an RTTM file; or - for a pipe.",
+        help="A recording; one file per person, or their folder or zip; an AMI meeting ID; - for "
+        "a pipe; or timings (RTTM, WebVTT, WhisperX, TextGrid, ELAN), alone or before their audio.",
     ),
 ]
 Config = Annotated[
@@ -77,6 +77,13 @@ RawEncoding = Annotated[
 ]
 KeepAudio = Annotated[
     bool | None, Option("--keep-audio/--no-keep-audio", help="Store the audio in the folder too.")
+]
+Date = Annotated[
+    str | None,
+    Option(
+        metavar="YYYY-MM-DD",
+        help="When it was held, with a time if you like. By default the recording says.",
+    ),
 ]
 Title = Annotated[str | None, Option(metavar="TEXT", help="The meeting's title.")]
 

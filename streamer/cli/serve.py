@@ -128,6 +128,7 @@ def replay(
     speed: Speed = 1,
     out: options.Out = None,
     config: options.Config = None,
+    date: options.Date = None,
     title: options.Title = None,
     names: options.Names = None,
     chair: options.Chair = None,
@@ -154,4 +155,7 @@ def replay(
     from streamer.hosting.single import serve_meeting
     from streamer.sources.opening import open_source
 
-    serve_meeting(Plan(out=out, speed=speed), open_source(sources, settings, yes=yes), settings)
+    source = open_source(sources, settings, yes=yes)
+    for line in source.plan.lines() if source.plan else ():
+        print(line)
+    serve_meeting(Plan(out=out, speed=speed), source, settings)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from srr.analysis.analyser import Analyser
 from srr.corpus.fingerprints import trained_fingerprints, trained_ids
-from srr.events import RECORD_FORMAT, Header, ModelInfo, Reference, Track
+from srr.events import RECORD_FORMAT, Header, ModelInfo, Participant, Reference, Track
 from srr.roles.dbn.formal import unused_roles
 from srr.roster import check_count, find
 from srr.settings import MAX_PEOPLE
@@ -18,7 +18,7 @@ from streamer.meeting.meeting import Meeting
 from streamer.meeting.naming import named
 from streamer.meeting.prompts import Prompter
 from streamer.record.audio import KeptAudio
-from streamer.record.folder import FILES, MIX, new_folder
+from streamer.record.folder import FILES, MIX, PLAN, new_folder, open_private
 from streamer.record.journal import Journal
 from streamer.record.origin import note_origin
 from streamer.record.recorder import Recorder
@@ -26,6 +26,7 @@ from streamer.record.state import MeetingState
 from streamer.settings import Settings
 from streamer.settings.python_model import python_model
 from streamer.sources.matching import fingerprint
+from streamer.sources.plan import settled
 from streamer.sources.source import Source
 from streamer.text import printable
 
@@ -49,17 +50,19 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
     if analyser.roster.headcount > MAX_PEOPLE:
         check_count(analyser.roster.headcount, most=MAX_PEOPLE)
     keep_audio = settings.keep_audio and (live or source.channels > 0)
+    date = settings.date or source.date
     header = Header(
         t=0.0,
         format=RECORD_FORMAT,
         meeting=secrets.token_hex(8),
         title=printable(settings.title or source.title),
-        started=datetime.now(UTC),
+        started=date or datetime.now(UTC),
+        dated=date is not None,
         mode=source.mode,
         participants=people,
         settings=settings.analysis,
         model=analyser.model.info if analyser.model else None,
-        audio=[Track(MIX)] if keep_audio else _tracks(source, left_out),
+        audio=[Track(MIX)] if keep_audio else [] if left_out else list(source.tracks),
     )
     lobby = live and settings.lobby
     state = MeetingState(analyser.roster, lobby=lobby, wall_roles=settings.page.wall_roles)
@@ -73,7 +76,8 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
         undo.callback(meeting.close)
         journal.append([header])
         recorder.check_disk()
-        note_origin(folder, source.paths, source.tracks, settings)
+        note_origin(folder, source.paths, source.tracks, settled(settings, source.plan))
+        _keep_plan(folder, source, people)
         if live:
             keep_settings(folder, settings)
         _introduce(meeting, source)
@@ -89,12 +93,14 @@ def new_meeting(source: Source, settings: Settings, out: Path | None) -> Iterato
         undo.pop_all()
 
 
-def _tracks(source: Source, left_out: Sequence[str]) -> list[Track]:
-    """The source's files that the report may play: none that holds someone who is left out."""
-    if len(source.tracks) != len(source.speakers):
-        return [] if left_out else list(source.tracks)
-    owned = zip(source.speakers, source.tracks, strict=True)
-    return [track for person, track in owned if person.id not in left_out]
+def _keep_plan(folder: Path, source: Source, people: Sequence[Participant]) -> None:
+    """Give the source's plan the people's names as they were typed, and save it."""
+    if source.plan:
+        if not source.timeline and not source.shared:
+            pairs = zip(source.speakers, people, strict=True)
+            source.plan = source.plan.renamed({own.name: person.name for own, person in pairs})
+        with open_private(folder / PLAN, "x", encoding="utf-8") as file:
+            file.write(source.plan.to_yaml())
 
 
 def _introduce(meeting: Meeting, source: Source) -> None:

@@ -85,16 +85,12 @@ def _way(record: Record, tracks: list[Located]) -> tuple[Way, str]:
     if not all(widths):
         return "none", "Browsers cannot decode this recording's format."
     pairs = zip(tracks, widths, strict=True)
-    if any(width > 2 or 0 < len(_channels(x.track)) < width for x, width in pairs):
+    if any(width > 2 or 0 < len(x.track.channels) < width for x, width in pairs):
         return "choice", (
             "A browser would play this recording's channels unevenly. Choose it here, and the "
             "page mixes them."
         )
     return "links", ""
-
-
-def _channels(track: Track) -> tuple[int, ...]:
-    return getattr(track, "channels", ())
 
 
 def _browser_channels(path: Path) -> int:
@@ -117,8 +113,8 @@ def _described(located: Located, folder: Path) -> dict[str, object]:
         "url": path and _url(path, folder),
         "name": printable(Path(track.path).name),
         "start": track.start,
-        "drift": getattr(track, "drift", 0),
-        "channels": _channels(track),
+        "drift": track.drift,
+        "channels": track.channels,
     }
 
 

@@ -20,10 +20,11 @@ MIX = "mix.wav"
 ROOM = "settings.yaml"
 MICROPHONES = "microphones.json"
 ORIGIN = "origin.json"
+PLAN = "tracks.yaml"
 REPORT = "report.html"
 AUDIO_LINKS = "report-audio.js"
 TABLES = ("roles.csv", "turns.csv", "speech.rttm")
-FILES = (RECORD, AUDIO, MIX, ROOM, MICROPHONES, ORIGIN, *TABLES, REPORT, AUDIO_LINKS)
+FILES = (RECORD, AUDIO, MIX, ROOM, MICROPHONES, ORIGIN, PLAN, *TABLES, REPORT, AUDIO_LINKS)
 
 
 def open_private(path: Path, mode: str, **options: Any) -> IO[Any]:

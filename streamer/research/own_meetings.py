@@ -23,7 +23,7 @@ from streamer.research.label_files import MeetingLabels
 from streamer.research.pairing import candidates, holds_audio
 from streamer.settings import Settings
 from streamer.sources.matching import fingerprint
-from streamer.sources.opening import open_source, rttm_of
+from streamer.sources.opening import open_source, timings_of
 from streamer.sources.source import Source
 
 _ANONYMOUS = re.compile(r"((speaker|spkr?|person|track|channel|ch|mic|s|p)[ _-]*)?([0-9]+|[a-z])")
@@ -40,7 +40,7 @@ def load_meeting(found: MeetingLabels, tree: Sequence[Path], *, audio: bool) -> 
         try:
             source = open_source([name], Settings())
         except InputError:
-            if rttm_of(name):
+            if timings_of(name):
                 raise
             if holds_audio(Path(name)):
                 misfit[name] = math.inf

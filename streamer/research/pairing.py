@@ -6,7 +6,6 @@ from pathlib import Path
 
 from srr.corpus import tiers
 from streamer.record.folder import RECORD
-from streamer.sources.files.choosing import SUFFIXES
 from streamer.sources.files.listing import contents, file_item, is_collection, is_hidden
 from streamer.sources.files.tracks import probe
 from streamer.sources.timeline import meetings_in
@@ -34,7 +33,7 @@ def holds_audio(path: Path) -> bool:
     """Whether a path holds audio. Damaged audio raises, so no RTTM file silently replaces it."""
     with ExitStack() as cleanup:
         items = contents(path, cleanup) if is_collection(path) else [file_item(path)]
-        media = [item for item in items if item.name.suffix.lower() in SUFFIXES]
+        media = [item for item in items if item.rank >= 0]
         return any([probe(item, may_be_mute=True) for item in media])  # noqa: C419
 
 

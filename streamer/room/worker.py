@@ -54,7 +54,8 @@ def main() -> None:
             job.settings = with_python_model(job.settings, sys.argv[1])
         with closing(open_source(job.sources, job.settings, patient=True)) as source:
             people = [person.name for person in named(source.speakers, job.settings)]
-            tell(state="planned", plan=[], people=people, duration=source.duration)
+            plan = source.plan.lines() if source.plan else []
+            tell(state="planned", plan=plan, people=people, duration=source.duration)
             if sys.stdin.buffer.readline():
                 folder = batch.analyse(
                     source, job.settings, None, lambda done: tell(state="analysing", done=done)

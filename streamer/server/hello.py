@@ -30,6 +30,7 @@ def encode_hello(
         meeting=header.meeting,
         title=header.title,
         started=state.began or header.started,
+        dated=header.dated,
         mode=header.mode,
         participants=state.participants,
         levels=levels,

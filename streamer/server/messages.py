@@ -45,6 +45,7 @@ class Hello(Message, kw_only=True):
     meeting: str
     title: str
     started: datetime
+    dated: bool = False
     mode: Mode
     participants: list[Participant]
     levels: Levels | None

@@ -1,6 +1,7 @@
 """Every setting, typed, with its default."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from srr.settings import AnalysisSettings
 from streamer.settings import parsing
 from streamer.settings.capture import CaptureSettings
 from streamer.settings.server import ServerSettings
+from streamer.settings.tracks import TrackSettings
 
 MAX_NAME = 80
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
@@ -39,6 +41,10 @@ class Settings(AnalysisSettings, frozen=True, kw_only=True, forbid_unknown_field
     """Ids or names of people to leave out."""
     offsets: list[float] = []
     """With one file for each person: the second of the meeting at which each file starts."""
+    tracks: list[TrackSettings] = []
+    """Which of a recording's files is whom. Without it, that is measured."""
+    date: datetime | None = None
+    """When the meeting began. By default the recording says, or it is now."""
     lobby: bool = False
     """Live: begin with a sound check, and count nothing until the host starts the meeting."""
     join: bool = False

@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -208,6 +209,12 @@ def _scalar(text: str, kind: types.Type) -> Any:
             return number if low <= number <= min(high, 1e9) else None
         case types.StrType():
             return text if len(text) <= (kind.max_length or math.inf) else None
+        case types.DateTimeType():
+            try:
+                date = datetime.fromisoformat(text)
+                return date if date.tzinfo else date.astimezone()
+            except ValueError, OverflowError, OSError:
+                return None
         case types.ListType():
             return None
     return text
@@ -225,6 +232,8 @@ def _wanted(kind: types.Type) -> str:
             return what + low + ("" if kind.le is None else f" to {kind.le:g}")
         case types.StrType(max_length=int(most)):
             return f"text of at most {most} characters"
+        case types.DateTimeType():
+            return "a date such as 2026-03-02, or 2026-03-02 14:30"
         case types.ListType():
             return "a list"
     return "text"

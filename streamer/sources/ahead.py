@@ -6,13 +6,11 @@ from itertools import chain
 
 import numpy as np
 
+from srr.alignment.survey import Unused, survey
 from srr.errors import InputError
-from srr.events import Participant
+from srr.events import Notice, Participant
 from srr.frames import Samples
 from streamer.blocks import Block
-from streamer.sources.files.left_out import LeftOut
-from streamer.sources.files.survey import survey
-from streamer.sources.files.verdicts import check_voices, unused_columns, unused_notices
 
 MOST_BYTES = 2**30
 
@@ -32,7 +30,7 @@ def surveyed(
 
     try:
         with tempfile.TemporaryFile() as held:
-            found = survey(holding(), len(people), prove_silence=True)
+            unused = survey(holding(), range(len(people)))
             is_proven = held.tell() < MOST_BYTES
             held.seek(0)
             again = (np.frombuffer(held.read(n), np.float32) for n in sizes)
@@ -40,9 +38,16 @@ def surveyed(
             if not is_proven:
                 yield from whole
                 return
-            check_voices(found, where, "channel", LeftOut())
-            unused = unused_columns(found, chosen=bool(chosen))
-            yield from unused_notices(unused, chosen or range(1, len(people) + 1), people)
+            unused = {i: why for i, why in unused.items() if not (chosen and why is Unused.MIX)}
+            if len(people) - len(unused) < 2:
+                raise InputError(
+                    f"{where} holds at most one microphone's sound. Check the inputs, or "
+                    "save it as a file, in which srr can tell people apart by voice."
+                )
+            for column, why in sorted(unused.items()):
+                message = f"Channel {chosen[column] if chosen else column + 1} is unused: {why}."
+                ids = [people[column].id]
+                yield Notice(t=0, code="source", level="warning", message=message, participants=ids)
             is_unused = np.isin(range(len(people)), list(unused))
             for block in whole:
                 yield np.where(is_unused, np.float32(np.nan), block)

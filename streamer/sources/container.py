@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import BinaryIO, NamedTuple, cast
 
 import av
-from av.stream import Discard, Disposition
+from av.stream import Discard, Disposition, Stream
 
 from srr.errors import InputError
 from streamer.sources.view import View, shielded
@@ -177,7 +177,7 @@ class Container:
         allowance = self._file.allowance = _MAX_JUNK if is_alone else math.inf
         # These demuxers pass over damage without an error, so every byte has to be accounted for.
         counts_bytes = self._format in ("matroska", "ogg")
-        wanted = list(self._av.streams) if counts_bytes else [stream]
+        wanted: list[int | Stream] = list(self._av.streams) if counts_bytes else [stream]
         for other in self._av.streams:
             other.discard = Discard.default if other in wanted else Discard.all
         next_byte = math.inf

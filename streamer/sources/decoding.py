@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import BinaryIO
 
 import av
@@ -12,6 +13,7 @@ from av.audio.fifo import AudioFifo
 
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
+from srr.events import Notice
 from srr.frames import Samples
 from srr.settings import MAX_HOURS, MAX_RATE, MIN_RATE
 from streamer.settings.capture import MAX_CHANNELS
@@ -37,6 +39,21 @@ class Damage:
     seconds: float = 0.0
     cut_at: float | None = None
     """Where the audio ended, if well before the file said it would."""
+
+    def notices(self, participants: list[str]) -> Iterator[Notice]:
+        """The warnings that it calls for, about these people."""
+        warning = partial(Notice, t=0, level="warning", participants=participants)
+        remedy = "Use another copy of the file, if there is one."
+        if self.places:
+            places = "one place" if self.places == 1 else f"{self.places} places"
+            loss = f"{self.seconds:.2f} s were not heard"
+            if not self.is_timed:
+                loss = "Its format has no times, so what follows may come too early"
+            message = f"The file has damage in {places}, from {self.first:.0f} s in. {loss}."
+            yield warning(code="lost_audio", message=f"{message} {remedy}")
+        if self.cut_at is not None:
+            message = f"The file is cut off after {self.cut_at:.0f} s."
+            yield warning(code="source", message=f"{message} {remedy}")
 
 
 class Decoder:
@@ -76,7 +93,7 @@ class Decoder:
     def _placed(
         self, start: float, pick: Pick, width: int, rate: float
     ) -> Iterator[tuple[int, Samples]]:
-        """Pieces with `rate` samples to a second of the file, and the number of each one's first."""
+        """Pieces with `rate` samples to a second of the file, each after its first's number."""
         container = self._container
         run: _Run | None = None
         end, gap_start, last_damage = 0.0, math.inf, -math.inf

@@ -31,7 +31,7 @@ def fingerprint(source: Source) -> str | None:
     """A digest of a timeline's times, or of the middle of a recording. Names do not count."""
     if source.mode != "replay" or not source.repeatable:
         return None
-    if source.audible:
+    if source.audible and not source.timeline:
         sound = mixed(source.read((source.duration or 0) // 2, _SAMPLED_SECONDS))
         return digest(np.round(sound * 2**15).astype("<i4").tobytes()) if sound.any() else None
     blocks = source.timeline.frames() if source.timeline else ()

@@ -2,8 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from srr.corpus.timings import SUFFIXES
 from srr.errors import InputError, SettingsError
 from streamer.ami.cache import corpus_folder
 from streamer.record.folder import RECORD
@@ -23,32 +28,47 @@ def open_source(
     for typed in sources:
         if re.match(r"[a-z][a-z0-9+]+://", typed, re.IGNORECASE):
             raise InputError(f"{typed} is an address. Download it, and give the file.")
-    whole = [source for source in sources if source == "-" or ami_id(source)]
-    if len(sources) > 1 and (whole or all(map(rttm_of, sources))):
+    if not sources or "" in sources:
+        raise InputError("A SOURCE is empty. Give a recording, timings or an AMI meeting ID.")
+    timings = [found for source in sources if (found := timings_of(source))]
+    audio = [source for source in sources if not timings_of(source)]
+    if audio and sources[0] in audio and len(sources) > 2:
+        timings = []  # a wildcard has taken in a recorder's notes: timings come first
+    whole = [source for source in audio if source == "-" or ami_id(source)]
+    if len(timings) > 1 or (whole and len(audio) > 1) or (timings and "-" in audio):
         raise InputError(
             f"{(whole or sources)[0]} is a whole meeting, and other sources are given with it. "
             "Give it alone, or use `srr analyse --each`."
         )
-    if not sources or "" in sources:
-        raise InputError("A SOURCE is empty. Give a recording, an RTTM file or an AMI meeting ID.")
-    id, rttm = ami_id(sources[0]), rttm_of(sources[0]) if len(sources) == 1 else None
-    if (id or rttm) and (any(settings.offsets) or settings.capture.channels):
+    if (whole or not audio) and (
+        any(settings.offsets) or settings.capture.channels or settings.tracks
+    ):
         raise SettingsError(
             f"{sources[0]} has no channels to choose or files to align. Remove the channels and "
             "offsets; --exclude leaves people out."
         )
-    if rttm and not id:
-        from streamer.sources.timeline import open_rttm
+    if not timings:
+        source = _audio(audio, settings, yes)
+    else:
+        from streamer.sources.timeline import open_timeline
 
-        return open_rttm(*rttm)
-    source = _ami_meeting(id, yes) if id else _files([*map(Path, sources)], settings)
+        timeline = open_timeline(*timings[0])
+        if not audio:
+            return timeline
+        from streamer.sources.timed_audio import TimedAudio
+
+        with ExitStack() as undo:
+            recording = _audio(audio, replace(settings, names=[], formal_roles=[]), yes)
+            undo.callback(recording.close)
+            source = TimedAudio(timeline, recording)
+            undo.pop_all()
     source.paths = sources
     return source
 
 
 def headsets(paths: Sequence[Path]) -> Source:
     """One file for each person, in the order given, with nothing left out."""
-    from streamer.sources.files.casting import as_given
+    from streamer.sources.files.opening import as_given
 
     return as_given(paths)
 
@@ -63,12 +83,21 @@ def ami_id(source: str) -> str | None:
     return None if holds_audio else id
 
 
-def rttm_of(source: str) -> tuple[Path, str | None] | None:
-    """The file, and the meeting after its #, if the SOURCE is a timeline."""
-    if source.lower().endswith(".rttm"):
-        return None if Path(source).is_dir() else (Path(source), None)
+def timings_of(source: str) -> tuple[Path, str | None] | None:
+    """The file, and the meeting after its #, if the SOURCE is timings or a folder of them alone."""
+    path = Path(source)
+    if path.is_dir():
+        inside = list(islice((x for x in path.iterdir() if not x.name.startswith(".")), 2))
+        return timings_of(str(inside[0])) if len(inside) == 1 and inside[0].is_file() else None
+    if path.suffix.lower() in (".rttm", *SUFFIXES):
+        return path, None
     match = re.fullmatch(r"(.+?\.rttm)#(.*)", source, re.IGNORECASE)
     return (Path(match[1]), match[2]) if match and Path(match[1]).is_file() else None
+
+
+def _audio(sources: Sequence[str], settings: Settings, yes: bool) -> Source:
+    id = ami_id(sources[0])
+    return _ami_meeting(id, yes) if id else _files([*map(Path, sources)], settings)
 
 
 def _ami_meeting(id: str, yes: bool) -> Source:
@@ -84,23 +113,20 @@ def _ami_meeting(id: str, yes: bool) -> Source:
 
 
 def _files(paths: list[Path], settings: Settings) -> Source:
-    from streamer.sources.files.casting import open_recording
-    from streamer.sources.files.naming import AMI_FILE
+    from streamer.sources.files.opening import open_recording
+    from streamer.sources.files.recorders import AMI_FILE
 
     recording = open_recording(paths, settings)
-    first = recording.strands[0].track.item.name.stem
-    if not (id := matching.id_in(first)):
+    if recording.shared or not (id := matching.id_in(recording.routes[0].track.item.name.stem)):
         return recording
     numbers: list[str | int] = [""] * len(recording.speakers)
-    whole = not any(settings.offsets)
-    for strand in recording.strands:
-        stem = strand.track.item.name.stem
-        match = AMI_FILE.fullmatch(stem)
-        whole = whole and bool(match or stem == id)
-        if match and match["number"].isdecimal():
-            numbers[strand.columns[0]] = int(match["number"])
-        if len(recording.strands) == 1:
-            for column, channel in zip(strand.columns, strand.channels or (), strict=False):
-                numbers[column] = channel
+    whole = True
+    for track, channel, column, clock in recording.routes:
+        match = AMI_FILE.fullmatch(track.item.name.stem)
+        whole = whole and bool(match or track.item.name.stem == id) and not clock.start
+        if channel is not None:
+            numbers[column] = channel
+        elif match and match["number"].isdecimal():
+            numbers[column] = int(match["number"])
     matching.annotate(recording, id, matching.corpus_near(paths[0]), numbers, whole=whole)
     return recording

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
 from srr.errors import SrrError
 from srr.events import Label, Mode, Participant, Track
 from srr.frames import Samples
 from srr.timeline import Timeline
 from streamer.blocks import Block
+from streamer.sources.plan import Plan
 
 
 class Source(ABC):
@@ -31,7 +33,13 @@ class Source(ABC):
     paths: Sequence[str] = ()
     """The SOURCEs as typed, if the audio can be read from them again."""
     tracks: Sequence[Track] = ()
-    """The audio files that a report can play: one for all, or one for each participant."""
+    """The audio files that the meeting uses and that will still be there afterwards."""
+    plan: Plan | None = None
+    """How a recording's files are read."""
+    shared: Sequence[int] = ()
+    """The channels that several people share. Each has one entry in `speakers`."""
+    date: datetime | None = None
+    """When the meeting began, if the recording says."""
     absent: Mapping[str, SrrError] = {}
     """Whose device is not there. A new meeting starts only if they are left out."""
     reference: Sequence[Label] = ()

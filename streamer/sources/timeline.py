@@ -1,6 +1,6 @@
 """A meeting from who spoke when, with no audio."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
@@ -9,8 +9,9 @@ import numpy as np
 
 from srr.clock import SAMPLES_PER_FRAME, to_frames
 from srr.corpus.rttm import read_rttm
+from srr.corpus.timings import TRANSCRIPTS, read_timings
 from srr.errors import InputError
-from srr.events import Participant
+from srr.events import Notice, Participant
 from srr.roster import check_count
 from srr.timeline import Timeline
 from streamer.blocks import Block
@@ -19,9 +20,22 @@ from streamer.sources import matching
 from streamer.sources.source import Source
 from streamer.text import printable
 
+_COARSE = Notice(
+    t=0,
+    code="source",
+    level="info",
+    participants=[],
+    value="transcript",
+    message="A transcript's timing is coarse: it takes in pauses, and loses overlaps and short "
+    "remarks. Talk times run long, and roles are less accurate.",
+)
+
 
 class TimelineSource(Source):
     """Speakers keep their labels as ids. `where` names the timeline in error messages."""
+
+    timeline: Timeline
+    notices: Sequence[Notice] = ()
 
     def __init__(self, timeline: Timeline, title: str, where: str) -> None:
         check_count(len(timeline.speakers), where)
@@ -37,7 +51,9 @@ class TimelineSource(Source):
                 )
         self.title, self.mode = printable(title)[:MAX_NAME], "replay"
         self.duration = timeline.duration
-        self.speakers = [Participant(speaker, speaker) for speaker in timeline.speakers]
+        self.speakers = [Participant(x.replace(" ", "_"), x) for x in timeline.speakers]
+        if len({person.id for person in self.speakers}) < len(self.speakers):
+            raise InputError(f"{where} spells a speaker with both a space and _. Use one spelling.")
         self.timeline = timeline
         self._samples = to_frames(timeline.duration) * SAMPLES_PER_FRAME
 
@@ -47,12 +63,13 @@ class TimelineSource(Source):
 
     def blocks(self, seconds: float) -> Iterator[Block]:
         """Samples with no channels, which only move the clock."""
+        yield from self.notices
         size = max(to_frames(seconds), 1) * SAMPLES_PER_FRAME
         for first in range(0, self._samples, size):
             yield np.zeros((min(size, self._samples - first), 0), np.float32)
 
 
-def open_rttm(path: Path, chosen: str | None) -> Source:
+def open_timeline(path: Path, chosen: str | None) -> TimelineSource:
     """The file's only meeting, or the chosen one."""
     meetings = meetings_in(path)
     names = [name for name in meetings if chosen is None or name == chosen]
@@ -67,6 +84,8 @@ def open_rttm(path: Path, chosen: str | None) -> Source:
     name, timeline = names[0], meetings[names[0]]
     title = path.stem if name.upper() in ("", "<NA>") else name
     source = TimelineSource(timeline, title, f"{path}#{name}" if chosen else str(path))
+    if path.suffix.lower() in TRANSCRIPTS:
+        source.notices = [_COARSE]
     if id := matching.id_in(title):
         # An excerpt may keep the meeting's id inside, and say what it is in the file's name.
         excerpt = not path.stem.startswith(f"{id}.") and id in path.stem and path.stem != id
@@ -85,4 +104,4 @@ def meetings_in(path: Path) -> dict[str, Timeline]:
 
 @lru_cache(maxsize=1)
 def _read(path: Path, _version: object) -> dict[str, Timeline]:
-    return read_rttm(path)
+    return read_rttm(path) if path.suffix.lower() == ".rttm" else {"": read_timings(path)}

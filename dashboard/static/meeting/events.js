@@ -57,6 +57,7 @@
  * @property {AnalysisSettings} settings
  * @property {ModelInfo | null} model
  * @property {Array<Track>} audio
+ * @property {boolean} [dated]
  */
 
 /**
@@ -68,6 +69,7 @@
  * @property {string} meeting
  * @property {string} title
  * @property {string} started
+ * @property {boolean} [dated]
  * @property {"live" | "replay" | "simulated"} mode
  * @property {Array<Participant>} participants
  * @property {Levels | null} levels
@@ -297,6 +299,8 @@
  * @typedef {object} Track
  * @property {string} path
  * @property {number} start
+ * @property {number} drift
+ * @property {Array<number>} channels
  */
 
 /**

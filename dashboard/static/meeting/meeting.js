@@ -35,11 +35,11 @@ export class Meeting {
   prompts = [];
 
   /** @param {Header | Hello} opening */
-  constructor({ title, started, mode, settings, model, participants }) {
+  constructor({ title, started, dated = false, mode, settings, model, participants }) {
     this.title = title;
     this.started = new Date(started);
     /** `started` is when it was held, and not merely when it was analysed. */
-    this.dated = mode === "live";
+    this.dated = mode === "live" || dated;
     this.mode = mode;
     this.settings = settings;
     this.model = model;

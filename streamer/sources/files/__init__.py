@@ -1,5 +1,4 @@
 """Meetings from audio files.
 
-listing (and archive) ─► choosing (by naming) ─► casting ─► recording (of strands)
-what is there            which tracks count      who the people are: by voices, pairs and the survey
+listing ─► tracks ─► planning (by naming and srr.alignment) ─► opening ─► recording, by multitrack
 """

@@ -3,13 +3,13 @@
 import shutil
 import tempfile
 import zlib
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import cache, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from srr.errors import InputError
-from streamer.sources.files.listing import Item, check_entries, is_hidden
 from streamer.text import printable
 
 GIB = 2**30
@@ -20,12 +20,12 @@ _UTF8, _ENCRYPTED = 0x800, 0x1
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 
 
-def members(path: Path, cleanup: ExitStack) -> list[Item]:
+def members(path: Path, cleanup: ExitStack) -> list[tuple[str, Callable[[], Path]]]:
+    """Each file's name in the zip, and a function that unpacks it and says where."""
     try:
         archive = cleanup.enter_context(ZipFile(path))
     except _DAMAGE:
         raise _damaged(path) from None
-    check_entries(len(archive.infolist()), path)
     size = sum(member.file_size for member in archive.infolist())
     if size > min(MAX_BYTES, max(GIB, MAX_RATIO * path.stat().st_size)):
         raise InputError(
@@ -33,17 +33,10 @@ def members(path: Path, cleanup: ExitStack) -> list[Item]:
             f"{MAX_RATIO} times the zip's size. If you trust it, unpack it and give the folder."
         )
     folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="srr-")))
-    items = []
-    for number, member in enumerate(archive.infolist()):
-        name = _name(member)
-        parts = PurePosixPath(name).parts
-        if parts and not name.endswith("/") and not any(map(is_hidden, parts)):
-            # Numbered, so that no name inside the zip decides where anything is written.
-            unpack = cache(partial(_unpack, archive, member, path, folder / str(number)))
-            place = PurePosixPath(printable(path.stem), name.lstrip("/"))
-            shown = f"{name} in {printable(str(path))}"
-            items.append(Item(place, shown, unpack, path.resolve() / str(number), lasting=False))
-    return items
+    return [  # numbered, so that no name inside the zip decides where anything is written
+        (_name(member), cache(partial(_unpack, archive, member, path, folder / str(number))))
+        for number, member in enumerate(archive.infolist())
+    ]
 
 
 def _name(member: ZipInfo) -> str:

@@ -1,138 +1,109 @@
-"""What file names say: whose track it is, or that it is everybody's."""
+"""What the files say of a meeting: its people's names, their starts, its title and its date."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePosixPath
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path, PurePosixPath
 
 from streamer.settings import MAX_NAME
+from streamer.sources.files import recorders
+from streamer.sources.files.tracks import AudioTrack
+from streamer.text import printable
 
-ZOOM_TRACKS = "audio record"
-AMI_FILE = re.compile(
-    r"(?P<meeting>\w+)\.(?P<kind>Headset|Lapel|Array\d|Mix)-(?P<number>\w+)", re.IGNORECASE
-)
-_RIVERSIDE = r"riverside_(.+?)_(?:raw|compressed)[-_](?:synced[-_])?(?:audio|video).*"
-_ZOOM = (
-    r"audio_only_\d+_(.+)",  # until 2021
-    r"audio only - (.+)",  # in the cloud
-    r"audio(\D.*?)\d{9,}",  # a number and the recording's id follow the name
-)
-_CRAIG = r"\d{1,2}-(\D.*?)(?:_0|_\d{4})?"  # the track's number, and Discord's tag
-_PERSON = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (*_ZOOM, _RIVERSIDE, _CRAIG, r"\w+\.((?:Headset|Lapel)-\d+)")
-]
-_PIECE = re.compile(r"(.*?)[\W_]*(?<![^\W_])(part|(?<=.)pt|take)[ _.-]*(\d{1,3})\)?", re.IGNORECASE)
-_ZOOM_WHOLE = re.compile(
-    r"(audio|video)\d{9,}|audio_only(_\d)?|zoom_\d+|GMT\d{8}-\d{6}_Recording(_\w*\d+x\d+)?",
-    re.IGNORECASE,
-)
-_MIX = {"mix", "mixed", "mixdown", "downmix", "combined", "merged", "composite", "screenshare"}
-_MIX_IF_ALONE = {"all", "everybody", "everyone", "full", "master", "meeting", "room", "together"}
-_FILLER = {"audio", "call", "down", "final", "main", "mic", "mono", "participants", "podcast"}
-_FILLER |= {"recording", "session", "speakers", "stereo", "track", "tracks"}
-_CLIP = {"ad", "advert", "bumper", "check", "ident", "intro", "jingle", "music", "outro", "promo"}
-_CLIP |= {"sample", "sfx", "soundcheck", "sting", "stinger", "test", "testing", "theme", "tone"}
-_FOOTAGE = {"camera", "film", "gallery", "screen", "video", "view", "wide"}
-_SEPARATOR = re.compile(r"(\s+-\s+|[_.-])")
+CALL = "call"
+"""The clock of a recorder that pads each person's file to the start of the take."""
+_COLLECTIVE = r"(?i)(?<![a-z])(mix(ed|down)?|combined|all|every\w+|master|room)(?![a-z])"
 
 
-def is_whole_by_tool(name: PurePosixPath) -> bool:
-    """Whether Zoom or AMI gives this name to the sound of a whole meeting."""
-    ami = AMI_FILE.fullmatch(name.stem)
-    is_zooms = name.parent.name.lower() != ZOOM_TRACKS and _ZOOM_WHOLE.fullmatch(name.stem)
-    return bool(is_zooms or (ami and ami["kind"].lower() == "mix"))
+def sounds_collective(track: AudioTrack) -> bool:
+    """Whether it is called a mix or a room, so that it must show a voice of its own."""
+    is_callers = recorders.callers([track.item.name])
+    title = track.item.name.stem if track.is_only_track else track.title
+    return not is_callers and bool(re.search(_COLLECTIVE, title))
 
 
-def is_personal(stem: str) -> bool:
-    """Whether a call recorder names one person's track so, whatever they call themselves."""
-    if any(re.fullmatch(pattern, stem, re.IGNORECASE) for pattern in _ZOOM):
-        return not _words(_by_tool(stem)) <= _MIX
-    # Editors number their tracks as Craig does, but with a leading zero.
-    is_craigs = re.fullmatch(_CRAIG, stem) and not stem.startswith("0")
-    is_named = not _words(_by_tool(stem)) <= _MIX | _MIX_IF_ALONE | _FILLER | _CLIP
-    return bool(is_craigs or re.fullmatch(_RIVERSIDE, stem, re.IGNORECASE)) and is_named
+def stated_starts(
+    tracks: Sequence[AudioTrack], files: Sequence[PurePosixPath], seconds: Sequence[float]
+) -> list[tuple[str, float] | None]:
+    """For tracks of these lengths: a clock, and the second on it at which the files put each."""
+    callers, files = recorders.callers(files), [track.item.name for track in tracks]
+    takes = [callers[file].take if file in callers else None for file in files]
+    lengths = {
+        take: length
+        for length, take in sorted(zip(seconds, takes, strict=True), key=lambda x: x[0])
+    }
+    dates = {
+        take: track.recorded for take, track in zip(takes, tracks, strict=True) if take is not None
+    }
+    order = sorted(dates, key=lambda take: (all(dates.values()) and dates[take], take))
+    parts = [(file.parent, *recorders.part(file.stem)) for file in files]
+
+    def stated(
+        track: AudioTrack, take: str | None, part: tuple[object, str, int]
+    ) -> tuple[str, float] | None:
+        if take is not None:
+            return CALL, sum(
+                lengths[earlier] for earlier in order[: order.index(take)] if take and earlier
+            )
+        if part[2]:
+            earlier = {x[2]: n for x, n in zip(parts, seconds, strict=True) if x[:2] == part[:2]}
+            return "parts", sum(length for number, length in earlier.items() if number < part[2])
+        if not track.is_only_track:
+            return str(track.item.origin), 0
+        return ("timecode", track.timecode) if track.timecode else None
+
+    return [*map(stated, tracks, takes, parts, strict=True)]
 
 
-def is_clip(stem: str) -> bool:
-    """Whether it is named as a sound check or a jingle is."""
-    return bool(_words(stem) & _CLIP)
+def people(
+    tracks: Sequence[AudioTrack], channels: Sequence[int | None], files: Sequence[PurePosixPath]
+) -> list[str]:
+    """A name for each track's channel, from 1; empty where there is none. `files` are all given."""
+    callers = recorders.callers(files)
+    plain = list(dict.fromkeys(x.item.name for x in tracks if x.item.name not in callers))
+    by_file = dict(zip(plain, _own_names(plain), strict=True)) | {
+        k: x.name for k, x in callers.items()
+    }
+    has_titles = len({track.title for track in tracks if not track.is_only_track}) > 1
+    names = []
+    for track, channel in zip(tracks, channels, strict=True):
+        name = by_file[track.item.name] if track.is_only_track else track.title * has_titles
+        side = channel and (("left", "right")[channel - 1] if track.channels == 2 else channel)
+        name = name.strip()[: MAX_NAME - 12] if len(set(tracks)) > 1 else ""
+        names.append(f"{name} {side}" if name and side else name)
+    return names
 
 
-def is_footage(stem: str) -> bool:
-    """Whether a video is named after a camera, and not a person."""
-    return bool(words := _words(stem)) and words <= _FOOTAGE | _FILLER
+def title(paths: Sequence[Path], tracks: Sequence[AudioTrack]) -> str:
+    first = tracks[0].item.name
+    if ami := recorders.AMI_FILE.fullmatch(first.stem):
+        return ami["meeting"][:MAX_NAME]
+    if len(paths) == 1 and not paths[0].is_dir():
+        return printable(paths[0].stem)[:MAX_NAME]
+    holds_all = (x for x in first.parents if all(x in t.item.name.parents for t in tracks))
+    folder = PurePosixPath(paths[0].resolve()) if len(paths) == 1 else next(holds_all, first.parent)
+    folder = folder.parent if recorders.is_zoom_folder(folder) else folder
+    return printable(folder.name)[:MAX_NAME] or "Meeting"
 
 
-def part(name: PurePosixPath) -> int | None:
-    """2 for Ana_part2, which goes on from where Ana_part1 ends."""
-    match = _PIECE.fullmatch(name.stem)
-    return int(match[3]) if match and match[2].lower() != "take" else None
+def date(title: str, tracks: Sequence[AudioTrack]) -> datetime | None:
+    """From a title as Zoom and OBS write it, or else from the earliest of the files' tags."""
+    if match := re.search(r"(\d{4}-\d\d-\d\d)[ _](\d\d)[.-](\d\d)[.-](\d\d)", title):
+        with suppress(ValueError, OverflowError, OSError):
+            return datetime.fromisoformat(match.expand(r"\1 \2:\3:\4")).astimezone()
+    return min((track.recorded for track in tracks if track.recorded), default=None)
 
 
-def is_take(name: PurePosixPath) -> bool:
-    """Whether it is numbered as one of several parts or takes."""
-    return bool(_PIECE.fullmatch(name.stem))
-
-
-def mixes(titles: Sequence[str]) -> list[bool]:
-    """Which titles call their track a mix. Words that most titles have say nothing."""
-    words = [_words(title) for title in titles]
-    different = set(titles)
-    counts = Counter(word for title in different for word in _words(title))
-    common = {word for word, count in counts.items() if count > len(different) / 2}
-    found = []
-    for title, all_words in zip(titles, words, strict=True):
-        own = all_words - common - _FILLER
-        surnamed_mix = len(own - _MIX_IF_ALONE) == 2 and bool(
-            re.search(r"[A-Z][a-z]+[ _]?Mix\d*$", title)
-        )
-        says_mix = bool(own) and (own <= _MIX_IF_ALONE or bool(own & _MIX))
-        found.append(says_mix and not surnamed_mix and not is_personal(title))
-    return found
-
-
-def owner(name: PurePosixPath) -> tuple[PurePosixPath | None, str]:
-    """The same for the files of one person's track in several formats."""
-    riverside = re.fullmatch(_RIVERSIDE, name.stem, re.IGNORECASE)
-    return (None, riverside[1].casefold()) if riverside else (name.parent, name.stem.casefold())
-
-
-def called(files: Sequence[PurePosixPath]) -> list[str]:
-    """The name of each file's person, which others may share."""
-    if len({file.stem for file in files}) == 1:
-        return [file.parent.name for file in files]
-    stems = [match[1] if (match := _PIECE.fullmatch(file.stem)) else file.stem for file in files]
-    by_tool = [_by_tool(stem) for stem in stems]
-    return by_tool if by_tool != stems else _without_common_ends(stems)
-
-
-def distinct(names: Sequence[str]) -> list[str]:
-    """The names, short enough to show, with a number after each repeat."""
-    seen: Counter[str] = Counter()
-    result = []
-    for name in names:
-        name = name.strip()[: MAX_NAME - 5] or "?"
-        seen[name.casefold()] += 1
-        result.append(name if (count := seen[name.casefold()]) == 1 else f"{name} ({count})")
-    return result
-
-
-def _words(title: str) -> set[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title)
-    return set(re.findall(r"[^\W\d_]+", spaced.casefold()))
-
-
-def _by_tool(stem: str) -> str:
-    match = next(filter(None, (pattern.fullmatch(stem) for pattern in _PERSON)), None)
-    return match[1] if match else stem
-
-
-def _without_common_ends(stems: list[str]) -> list[str]:
-    """Ana and Ben from standup_Ana_v2 and standup_Ben_v2; but mic_1 and mic_2 stay whole."""
-    parts = [_SEPARATOR.split(stem) for stem in stems]
+def _own_names(files: Sequence[PurePosixPath]) -> list[str]:
+    """Ana and Ben from standup_Ana_v2 and standup_Ben_v2, or from Ana/audio and Ben/audio."""
+    stems = [recorders.part(file.stem)[0] for file in files]
+    if len(set(stems)) < 2:
+        has_folders = len({file.parent for file in files}) > 1
+        return [x.parent.name if has_folders else stems[0] or x.parent.name for x in files]
+    words = [re.split(r"(\s+-\s+|[_.-])", stem) for stem in stems]
     for end in (0, -1):
-        while min(map(len, parts)) > 2 and len({own[end] for own in parts}) == 1:
-            parts = [own[2:] if end == 0 else own[:-2] for own in parts]
-    names = ["".join(own) for own in parts]
+        while min(map(len, words)) > 2 and len({own[end] for own in words}) == 1:
+            words = [own[2:] if end == 0 else own[:-2] for own in words]
+    names = ["".join(own) for own in words]
     return names if all(any(map(str.isalpha, name)) for name in names) else stems

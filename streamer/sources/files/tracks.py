@@ -2,14 +2,17 @@
 
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import datetime
 
+from srr.alignment.lag import Clock
 from srr.errors import InputError
-from srr.settings import MAX_PEOPLE
+from srr.settings import MAX_HOURS
+from streamer.settings.tracks import TrackSettings
 from streamer.sources.container import Container
-from streamer.sources.decoding import check_track
+from streamer.sources.decoding import check_track, too_long
 from streamer.sources.files.listing import Item
 
-MAX_TRACKS = 2 * MAX_PEOPLE
+MAX_TRACKS = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +27,21 @@ class AudioTrack:
     in_video: bool
     is_only_track: bool
     bass_channel: int | None
+    recorded: datetime | None
+    timecode: float | None
 
-    @property
-    def label(self) -> str:
-        return self.item.name.name + ("" if self.is_only_track else f" track {self.index + 1}")
+    def entry(
+        self, channel: int | None, clock: Clock | None = None, left_out: str | None = None
+    ) -> TrackSettings:
+        """A channel of it as the plan gives it."""
+        return TrackSettings(
+            file=self.item.label,
+            track=None if self.is_only_track else self.index + 1,
+            channel=None if channel is None else channel + 1,
+            start=round(clock.start, 4) if clock else 0.0,
+            drift=round(clock.drift * 1e6, 2) if clock else 0.0,
+            left_out=left_out,
+        )
 
 
 def probe(item: Item, *, may_be_mute: bool = False) -> list[AudioTrack]:
@@ -42,6 +56,8 @@ def probe(item: Item, *, may_be_mute: bool = False) -> list[AudioTrack]:
                 f"{item.shown} has {count} audio tracks, and the limit is {MAX_TRACKS}. "
                 "Export the people's tracks alone."
             )
+        if any((container.duration(i) or 0) > MAX_HOURS * 3600 for i in range(count)):
+            raise too_long(item.shown)
         return [
             AudioTrack(
                 item=item,
@@ -52,6 +68,8 @@ def probe(item: Item, *, may_be_mute: bool = False) -> list[AudioTrack]:
                 in_video=video,
                 is_only_track=count == 1,
                 bass_channel=container.bass_channel(index),
+                recorded=container.recorded,
+                timecode=container.timecode(index),
             )
             for index in range(count if video and may_be_mute else max(count, 1))
         ]

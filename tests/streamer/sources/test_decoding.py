@@ -154,7 +154,7 @@ def test_a_title_that_is_not_utf8_is_still_a_name(tmp_path):
 
 def test_a_person_lost_to_a_surround_codecs_bass_channel_is_named(tmp_path):
     said = voices(6, 3)
-    with pytest.raises(InputError, match="only the bass of channel 4.*FLAC"):
+    with pytest.raises(InputError, match=r"only the bass of channel 4.*FLAC"):
         opened(save(tmp_path / "a.m4a", said, 48000))
     with opened(tmp_path / "a.m4a", channels="1,2,3,5,6") as source:
         assert likeness(played(source)[0], np.delete(said, 3, axis=1)).min() > 0.9

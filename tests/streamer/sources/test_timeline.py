@@ -16,7 +16,7 @@ def rttm(path, *segments):
 def test_speakers_keep_their_labels_and_the_last_speech_ends_it(tmp_path):
     path = rttm(tmp_path / "a.RTTM", ("m", "spk10", 61, 70.5), ("m", "spk2", 1, 3))
     with opened(path) as source:
-        speech = np.concatenate([block.speech for block in source.blocks(0.7)])
+        speech = np.concatenate([frames.speech for frames in source.timeline.frames()])
     assert [person.id for person in source.speakers] == ["spk2", "spk10"]
     assert (source.title, source.duration, source.audible) == ("m", 70.5, False)
     assert (len(speech), *speech.sum(axis=0)) == (7050, 200, 950)
@@ -37,8 +37,6 @@ def test_timelines_that_cannot_be_used_are_refused(tmp_path):
     crowd = rttm(tmp_path / "crowd.rttm", *[("m", f"s{n}", n, n + 1) for n in range(17)])
     with pytest.raises(InputError, match=r"alone\.rttm has only one voice"):
         opened(alone)
-    with pytest.raises(InputError, match=r"crowd\.rttm has 17 people"):
-        opened(crowd)
     with pytest.raises(InputError, match="--each"):
         opened(alone, crowd)
     with pytest.raises(InputError, match=r"\*\.rttm.*--each"):

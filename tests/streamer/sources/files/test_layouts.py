@@ -4,7 +4,6 @@ import struct
 import tempfile
 import zipfile
 from contextlib import closing, suppress
-from pathlib import PurePosixPath
 
 import numpy as np
 import pytest
@@ -13,14 +12,14 @@ from hypothesis import strategies as st
 
 from srr.errors import InputError
 from streamer.settings import load_settings
-from streamer.sources.files import archive, listing, naming
+from streamer.sources.files import archive, listing
 from streamer.sources.opening import open_source
 from tests.support.recordings import likeness, opened, played, save, save_tracks, voices, zipped
 
-SAID = voices(12, 1)
+SAID = voices(12, 6)
 # For each file: the column of SAID that it holds, or None for a file that is no audio.
-# A mix gets a voice of its own here, so that only its name can give it away.
 OTHER = 11
+MIX = "the sum of the people"
 LAYOUTS = {
     "zoom": (
         ["Jane", "MaxMixon", "李伟"],
@@ -52,8 +51,8 @@ LAYOUTS = {
         ["ana", "ben_lee", "cy"],
         {
             "riverside_ana_raw-audio_show_0001.wav": 0,
-            "riverside_ana_compressed-audio_show_0004.mp3": OTHER,
-            "riverside_ana_raw-video-cfr_show_0005.mp4": OTHER,
+            "riverside_ana_compressed-audio_show_0004.mp3": 0,
+            "riverside_ana_raw-video-cfr_show_0005.mp4": 0,
             "riverside_ben_lee_raw-audio_show_0002.wav": 1,
             "riverside_cy_raw-synced-video-cfr_show_0003.mp4": 2,
             "riverside_screenshare_raw-video-cfr_show_0006.mp4": OTHER,
@@ -64,9 +63,22 @@ LAYOUTS = {
         {
             "1-zed_1234.flac": 0,
             "2-Max_0.flac": 1,
-            "10-amy_b.flac": 2,
+            "10-amy_b_0.flac": 2,
             "info.txt": None,
             "raw.dat": None,
+        },
+    ),
+    "craig, with digits in names": (
+        ["ana", "123ben", "sam_1990", "sam_2001"],
+        {"1-ana.flac": 0, "2-123ben.flac": 1, "3-sam_1990.flac": 2, "4-sam_2001.flac": 3},
+    ),
+    "zoom, with study codes": (
+        ["7", "P01", "P02"],
+        {
+            "Audio Record/audio731992213112.m4a": 0,
+            "Audio Record/audioP0111992213112.m4a": 1,
+            "Audio Record/audioP0221992213112.m4a": 2,
+            "audio1992213112.m4a": OTHER,
         },
     ),
     "callers whose names look like mixes": (
@@ -75,8 +87,7 @@ LAYOUTS = {
             "2-dj_mix.flac": 0,
             "audioMeetingRoom41234567890.m4a": 1,
             "riverside_merged_mike_raw-audio_show_0001.wav": 2,
-            "04-rough mix.wav": OTHER,
-            "5-Master.wav": OTHER,
+            "04-rough mix.wav": MIX,
         },
     ),
     "ami": (
@@ -101,11 +112,10 @@ LAYOUTS = {
             "Scrum Master.wav": 3,
             "Tom Mix.wav": 4,
             "Zoe\u0308.wav": 5,
-            "Final Mix.wav": OTHER,
-            "mix-down.mp3": OTHER,
-            "all.wav": OTHER,
-            "camera.mp4": OTHER,
-            "Max.mp3": OTHER,
+            "Final Mix.wav": MIX,
+            "mix-down.mp3": MIX,
+            "camera.mp4": MIX,
+            "Max.mp3": 1,
             "old/Max.wav": OTHER,
             "._Max.wav": None,
             ".DS_Store": None,
@@ -118,31 +128,32 @@ LAYOUTS = {
     ),
     "a common title": (
         ["Ana", "Ben"],
-        {"Product mix_Ana_v2.wav": 0, "Product mix_Ben_v2.wav": 1, "room mic.wav": OTHER},
+        {"Product mix_Ana_v2.wav": 0, "Product mix_Ben_v2.wav": 1, "all.wav": MIX},
     ),
     "a folder each": (
         ["Ana", "Ben"],
-        {"Ana/audio.wav": 0, "Ana/audio.mp3": OTHER, "Ben/audio.wav": 1},
+        {"Ana/audio.wav": 0, "Ana/audio.mp3": 0, "Ben/audio.wav": 1},
     ),
     "a video each": (["Ana", "Ben"], {"Ana.mp4": 0, "Ben.mp4": 1}),
 }
 
 
-def lay_out(folder, files):
+def lay_out(folder, files, people=2):
     for name, column in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         if column is None:
             path.write_text("not audio")
         else:
-            save(path, SAID[:, column], **{"video": True} if name[-3:] in ("mp4", "avi") else {})
+            sound = SAID[:, :people].mean(axis=1) if column == MIX else SAID[:, column]
+            save(path, sound, **{"video": True} if name[-3:] in ("mp4", "avi") else {})
     return folder
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_folder_its_zip_and_its_list_give_the_people_alone(tmp_path, layout):
     names, files = LAYOUTS[layout]
-    folder = lay_out(tmp_path / "Monday", files)
+    folder = lay_out(tmp_path / "Monday", files, len(names))
     forms = [[folder], [zipped(folder, tmp_path / "Monday.zip")]]
     if not any(name.startswith("old/") for name in files):  # a folder that is typed counts
         forms.append(sorted(folder.iterdir(), reverse=True))
@@ -153,20 +164,24 @@ def test_a_folder_its_zip_and_its_list_give_the_people_alone(tmp_path, layout):
             zip("ABCDEFGHIJK", names, strict=False)
         )
         assert likeness(heard, SAID[:, : len(names)]).min() > 0.9
-        assert bool(notices) == (len(files) > len(names))
+        assert bool(notices) == any(track.left_out for track in source.plan.tracks)
         assert source.title == ("ES2004a" if layout == "ami" else "Monday")
 
 
-def test_the_notice_says_what_was_left_out_and_why(tmp_path):
-    files = {"a.wav": 0, "b.wav": 1, "b.mp3": 1, "mix.wav": 2, "film.mp4": 3, "notes.txt": None}
+def test_the_plan_names_what_was_left_out_and_the_notice_only_counts_it(tmp_path):
+    files = {"a.wav": 0, "b.wav": 1, "b.mp3": 1, "mix.wav": MIX, "old/c.wav": 2, "notes.txt": None}
     with opened(lay_out(tmp_path, files)) as source:
         (notice,) = played(source)[1]
-    assert (notice.code, notice.message) == (
-        "source",
-        "Left out: notes.txt (not audio); mix.wav (a mix of everyone); "
-        "b.mp3 (the same track in another format); film.mp4 (a video). "
-        "If mix.wav is one person's, name the file after them. "
-        "If film.mp4 is one person's, name the file after them and give the files as a list.",
+    assert [line.rstrip() for line in source.plan.lines()] == [
+        "a  a.wav",
+        "b  b.wav",
+        "Left out, a copy: b.mp3",
+        "Left out, a mix of the others: mix.wav",
+        "Left out, outside the tracks' folder: c.wav",
+    ]
+    assert notice.message == (
+        "Left out: 1 track (a copy), 1 track (a mix of the others), "
+        "1 track (outside the tracks' folder)."
     )
 
 
@@ -208,7 +223,7 @@ def test_a_rooms_wiring_applies_to_its_recorder_but_not_again_to_kept_audio(tmp_
 
 
 def test_a_multichannel_file_among_strays_is_the_meeting(tmp_path):
-    lay_out(tmp_path, {"mix.wav": 5, "camera.mp4": 6, "notes.txt": None})
+    lay_out(tmp_path, {"mix.wav": MIX, "camera.mp4": MIX, "notes.txt": None}, people=4)
     save(tmp_path / "take1.wav", SAID[:, :4])
     with opened(tmp_path) as source:
         assert likeness(played(source)[0], SAID[:, :4]).min() > 0.99
@@ -216,7 +231,9 @@ def test_a_multichannel_file_among_strays_is_the_meeting(tmp_path):
 
 def test_a_videos_tracks_are_people_named_by_their_titles(tmp_path):
     titles = ["Mix", "Ana", "Ben"]
-    path = save_tracks(tmp_path / "a.mkv", SAID.T[[5, 0, 1]], video=True, titles=titles)
+    path = save_tracks(
+        tmp_path / "a.mkv", [SAID[:, :2].mean(axis=1), *SAID.T[:2]], video=True, titles=titles
+    )
     with opened(path) as source:
         assert [person.name for person in source.speakers] == ["Ana", "Ben"]
         assert likeness(played(source)[0], SAID[:, :2]).min() > 0.9
@@ -225,13 +242,11 @@ def test_a_videos_tracks_are_people_named_by_their_titles(tmp_path):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"notes.txt": None}, r"nobody's own audio.*notes\.txt"),
-        ({"audio1234567890.m4a": 0, "video1234567890.mp4": 0}, "separate audio file"),
-        ({"Ana.wav": 0, "mix.wav": 1}, r"Ana\.wav is mono.*mix\.wav"),
+        ({"notes.txt": None}, "holds no audio"),
         ({"Ana.wav": 0, "Ben.wav": 1, "Cy.wav": None}, r"Cy\.wav is not audio"),
         ({f"{day}/{x}.wav": 0 for day in ("mon", "tue") for x in "ab"}, "mon, tue.*--each"),
         ({f"ES2002{m}.Headset-{n}.wav": n for m in "ab" for n in (0, 1)}, "ES2002a, ES2002b"),
-        ({f"{n}.wav": None for n in range(40)}, "40 recordings, and the limit is 16"),
+        ({f"{n}.wav": None for n in range(70)}, "70 recordings, and the limit is 64"),
     ],
 )
 def test_a_folder_that_is_not_one_meeting_is_refused(tmp_path, files, message):
@@ -318,15 +333,3 @@ def test_a_mangled_zip_gives_the_right_sound_or_is_refused(small_zip, edits):
     (mangled := small_zip.with_stem("mangled")).write_bytes(content)
     with suppress(InputError), opened(mangled) as source:
         assert likeness(played(source)[0], SAID[:, :2]).min() > 0.99
-
-
-PIECES = st.sampled_from(["audio", "riverside_", "_raw-audio", "1234567890", "1-", "_", ".", "Mix"])
-STEMS = st.lists(PIECES | st.text(max_size=30), min_size=1, max_size=6).map("".join)
-
-
-@given(st.lists(STEMS, min_size=2, max_size=6))
-def test_any_file_names_give_each_person_a_name_of_their_own(stems):
-    names = naming.distinct(naming.called([PurePosixPath(f"{stem}.wav") for stem in stems]))
-    assert len({name.casefold() for name in names}) == len(stems)
-    assert all(0 < len(name) <= 80 for name in names)
-    assert len(naming.mixes(stems)) == len(stems)

@@ -53,26 +53,25 @@ def test_the_mix_is_everyone_at_that_moment_even_while_blocks_are_read(mixed_fol
         blocks = source.blocks(1)
         next(blocks)
         assert source.audible
-        assert likeness(source.read(1.25, 1).sum(axis=1), everyone[20000:36000]) > 0.99
+        assert likeness(np.nansum(source.read(1.25, 1), axis=1), everyone[20000:36000]) > 0.99
         assert len(source.read(3.5, 30)) == RATE // 2
         assert len(source.read(100, 1)) == 0
         assert len(list(blocks)) == 3
 
 
-def test_an_unused_channel_is_not_heard_and_the_others_keep_their_ids(tmp_path):
-    late = np.concatenate([np.zeros(90 * RATE, np.float32), SAID[:, 2]])
-    said = np.column_stack([*np.resize(SAID[:, :2], (len(late), 2)).T, 0 * late, late])
-    with opened(save(tmp_path / "a.wav", said)) as source:
-        heard, (notice,) = played(source)
-    assert [person.id for person in source.speakers] == ["A", "B", "C", "D"]
-    assert np.isnan(heard).mean(axis=0).tolist() == [0, 0, 1, 0]
-    assert (notice.code, notice.participants) == ("source", ["C"])
-    assert "Channel 3 is digitally silent" in notice.message
+def test_an_unused_channel_is_left_out_and_the_others_keep_their_ids(tmp_path):
+    path = save(tmp_path / "a.wav", SAID * np.float32([1, 1, 0, 1]))
+    with opened(path) as source:
+        assert [person.id for person in source.speakers] == ["A", "B", "D"]
+        assert source.tracks == [Track(str(path), channels=(0, 1, 3))]
+    with opened(path, names="Ana,Ben,Cy,Di") as source:
+        assert np.isnan(played(source)[0]).mean(axis=0).tolist() == [0, 0, 1, 0]
 
 
-def test_a_person_whose_own_file_is_all_silence_is_silent(tmp_path):
-    said = [SAID[:, 0], SILENCE, SAID[:, 1]]
-    with opened(*(save(tmp_path / f"{n}.wav", x) for n, x in enumerate(said))) as source:
+def test_a_caller_whose_file_is_all_silence_is_silent(tmp_path):
+    for name, said in ("1-ana", SAID[:, 0]), ("2-ben", SILENCE), ("3-cy", SAID[:, 1]):
+        save(tmp_path / f"{name}.flac", said)
+    with opened(tmp_path) as source:
         assert (played(source)[0][:, 1] == 0).all()
 
 
@@ -91,43 +90,28 @@ def test_channels_are_chosen_in_the_order_given(tmp_path):
         assert likeness(played(source)[0], SAID[:, [2, 1]]).min() > 0.9
 
 
-@pytest.mark.parametrize("name", ["Ace.wav", "standup.mp3", "zz.m4a"])
-def test_a_mix_down_is_found_by_its_sound_whatever_its_name(tmp_path, name):
-    for person, voice in zip(["Ana", "Ben", "Cy", "Di"], SAID.T, strict=True):
-        save(tmp_path / f"{person}.wav", voice)
-    save(tmp_path / name, SAID.mean(axis=1), 44100)
-    with opened(tmp_path) as source:
-        heard, (notice,) = played(source)
-    assert likeness(heard, SAID).min() > 0.99
-    assert f"{name} (a mix of everyone)" in notice.message
-
-
 def test_a_mixers_stereo_channels_are_unused_unless_chosen(tmp_path):
     mix = SAID.sum(axis=1) / 2
     path = save(tmp_path / "a.wav", np.column_stack([mix, mix, SAID]))
     with opened(path) as source:
-        assert np.isnan(played(source)[0]).all(axis=0).tolist() == [True] * 2 + [False] * 4
+        assert [person.id for person in source.speakers] == list("CDEF")
     with opened(path, channels="1,3,4,5,6") as source:
-        assert not np.isnan(played(source)[0]).any()
+        assert len(source.speakers) == 5
 
 
-@pytest.mark.parametrize(("leak", "delay"), [(0.1, 0), (0.5, 40)])
-def test_a_listener_who_picks_up_only_the_others_stays(tmp_path, leak, delay):
-    listener = leak * np.roll(SAID.sum(axis=1), delay)
-    with opened(save(tmp_path / "a.wav", np.column_stack([SAID, listener]))) as source:
-        heard, notices = played(source)
-    assert not np.isnan(heard).any() and not notices
-
-
-def test_a_report_is_offered_only_files_that_a_browser_plays_whole(tmp_path):
-    for path, offered in [
-        (save(tmp_path / "four.flac", SAID), True),
-        (save(tmp_path / "five.flac", voices(5)), False),
-        (save(tmp_path / "four.aiff", SAID), False),
-        (save_tracks(tmp_path / "tracks.mp4", SAID.T), False),
-    ]:
-        with opened(path) as source:
-            assert list(source.tracks) == [Track(str(path))] * offered
+@pytest.mark.parametrize(
+    ("name", "samples"),
+    [
+        ("a.wav", SAID[:, 0]),
+        ("a.mp3", SAID[:, [0, 0]]),
+        ("a.wav", SAID[:, [0, 0, 0]] * np.float32([1, -0.3, 0])),
+        ("a.wav", np.column_stack([SILENCE, SAID[:, 0]])),
+    ],
+)
+def test_one_microphone_is_one_shared_channel(tmp_path, name, samples):
+    with opened(save(tmp_path / name, samples, 44100)) as source:
+        assert (source.channels, source.shared) == (1, [0])
+        assert likeness(played(source)[0], SAID[:, :1]) > 0.9
 
 
 def test_ctrl_c_while_ffmpeg_reads_is_not_lost(tmp_path, monkeypatch):
@@ -157,11 +141,7 @@ def test_headsets_are_taken_as_given(tmp_path):
 @pytest.mark.parametrize(
     ("name", "samples", "rate", "message"),
     [
-        ("a.wav", SAID[:, 0], RATE, "is mono.*RTTM"),
-        ("a.mp3", SAID[:, [0, 0]], 44100, "same signal on every channel"),
-        ("a.wav", SAID[:, [0, 0, 0]] * np.float32([1, -0.3, 0]), RATE, "same signal"),
-        ("a.wav", np.column_stack([SAID[:, 0], SILENCE]), RATE, "sound on one channel only"),
-        ("a.wav", 0 * SAID, RATE, "nothing but digital silence"),
+        ("a.wav", 0 * SAID, RATE, "only digital silence"),
         ("a.wav", SAID[:0], RATE, "holds no audio"),
         ("a.wav", SAID, 4000, "4000 Hz"),
         ("a.wav", voices(17, 0.5), RATE, "17 channels in use.*--channels"),
