@@ -18,7 +18,7 @@ from srr.frontend.crosstalk.levels import (
     LevelTracker,
     quantised,
 )
-from srr.frontend.hops import Array, History, decibels
+from srr.frontend.hops import History, decibels
 from srr.frontend.noise_floor import NoiseFloor
 from srr.frontend.pitch.periodicity import correlate, flatten, strongest
 from srr.frontend.spectra import LOW_BINS, Spectra
