@@ -2,24 +2,34 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import numpy as np
 import soundfile
 
 from srr import Analyser, lettered
-from srr.events import Turn
+from srr.events import OTHER_VOICES, Turn
 from tests.support.microphones import ROUGH, joinable, microphone, phones_port, play
-from tests.support.serving import recorded
+from tests.support.serving import recorded, wait_for
 
 
 def speech(turns, bridge=0.0):
     """Who speaks in each 10 ms, from (letter, start, end), while their phone is in the meeting."""
     frames, last = np.zeros((6000, 4), bool), {}
-    for who, start, end in sorted(turns):
-        start = last[who] if start - last.get(who, -1) <= bridge else start
+    for who, start, end in sorted(turn for turn in turns if turn[0] in "ABCD"):
+        start = last[who] if start - last.get(who, -np.inf) <= bridge else start
         frames[max(round(start * 100), 0) : max(round(end * 100), 0), "ABCD".index(who)] = True
         last[who] = end
     return frames & (np.arange(6000)[:, None] >= [100 * phone.joins for phone in ROUGH])
+
+
+def error(turns, truth, start):
+    """Missed and false speech, at the best start within 0.2 s of this one: delay is no error."""
+    shifted = (
+        speech((who, first - by, last - by) for who, first, last in turns)
+        for by in start + np.arange(-0.2, 0.2, 0.01)
+    )
+    return min((found != truth).sum() for found in shifted) / truth.sum()
 
 
 def test_jitter_a_stall_drift_and_a_late_joiner_cost_under_three_points(real_minute):
@@ -28,11 +38,12 @@ def test_jitter_a_stall_drift_and_a_late_joiner_cost_under_three_points(real_min
     truth = speech([(r[7][-1], float(r[3]), float(r[3]) + float(r[4])) for r in rows], bridge=0.3)
     analyser = Analyser(lettered(4))
     events = [*analyser.feed(sound), *analyser.finish()]
-    from_file = speech((e.participant, e.start, e.end) for e in events if isinstance(e, Turn))
+    from_file = [(e.participant, e.start, e.end) for e in events if isinstance(e, Turn)]
     packets = [list(phone.packets(sound[:, i], seed=i)) for i, phone in enumerate(ROUGH)]
 
     with joinable() as srr, ThreadPoolExecutor(4) as threads:
-        phones, start = phones_port(srr), time.monotonic() + 1
+        wait_for(lambda: srr.health()["t"] > 0)
+        phones, start, wall = phones_port(srr), time.monotonic() + 1, time.time() + 1
 
         def take_part(i):
             time.sleep(max(start + ROUGH[i].joins - time.monotonic() - 0.5, 0))
@@ -46,11 +57,13 @@ def test_jitter_a_stall_drift_and_a_late_joiner_cost_under_three_points(real_min
             host.send("end")
         assert srr.wait() == 0
 
-    turns = [event for event in recorded(srr.folder) if event["type"] == "turn"]
-    errors = [  # the meeting began an unknown time before the minute did
-        speech((letters[t["participant"]], t["start"] - by, t["end"] - by) for t in turns) != truth
-        for by in np.arange(0.5, 10, 0.01)
+    record = recorded(srr.folder)
+    began = next(datetime.fromisoformat(e["value"]) for e in record if e.get("code") == "started")
+    turns = [
+        (letters.get(e["participant"], OTHER_VOICES), e["start"], e["end"])
+        for e in record
+        if e["type"] == "turn"
     ]
-    joined, filed = min(map(np.sum, errors)) / truth.sum(), (from_file != truth).sum() / truth.sum()
+    joined, filed = error(turns, truth, wall - began.timestamp()), error(from_file, truth, 0)
     print(f"Speech error: {joined:.1%} over the network, {filed:.1%} from the file")
     assert joined - filed < 0.03
