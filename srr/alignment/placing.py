@@ -14,7 +14,7 @@ import numpy as np
 
 from srr.alignment.lag import IN_STEP, Clock, Lag, measure_lag
 from srr.alignment.levels import Levels, smoothed, sounding, speaking
-from srr.alignment.turn_taking import RATE, STATED, Hint, estimate_start
+from srr.alignment.turn_taking import RATE, STATED, SURE, Hint, estimate_start
 from srr.clock import FRAME_RATE
 from srr.frames import Bools, Floats
 
@@ -23,7 +23,7 @@ _ECHO = 0.5  # seconds that a call's sound may take to come back
 _SAME_LENGTH = 0.5  # seconds
 _OWN_VOICE = 20  # dB under a track's loudest speech, from where a sound is someone else's
 _FEW_WORDS = 2 * RATE
-_SURE = 0.9
+
 
 type Links = dict[tuple[int, int], Lag]
 """The lag of the second track against the first, for pairs that share sound."""
@@ -98,7 +98,7 @@ def place(tracks: Sequence[Envelope], links: Links, exact: Collection[int]) -> l
         estimates = [estimate_start(others, *pair) for pair in zip(owns, hints, strict=True)]
         best = max(range(len(rest)), key=lambda i: estimates[i].probability)
         start, probability, reason = estimates[best]
-        if probability < _SURE:
+        if probability < SURE:
             reason = "silence" if np.nansum(owns[best]) < _FEW_WORDS else ""
         first = min(clock.start for clock in placed.values())
         shift = first + start - min(clock.start for clock in rest[best].values())
