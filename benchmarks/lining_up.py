@@ -72,7 +72,10 @@ def line_up(folder):
     cpu, peak = time.process_time() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     tracks = source.plan.tracks
     source.routes = [x._replace(clock=type(x.clock)()) for x in source.routes]  # all eight at once
-    with tempfile.TemporaryDirectory() as out, new_meeting(source, Settings(), Path(out)) as meeting:
+    with (
+        tempfile.TemporaryDirectory() as out,
+        new_meeting(source, Settings(), Path(out)) as meeting,
+    ):
         began = time.process_time()
         for block in islice(source.blocks(10), ANALYSED // 10):
             meeting.take(block)
@@ -80,10 +83,12 @@ def line_up(folder):
 
 
 def by_sound(hours):
-    with tempfile.TemporaryDirectory() as folder:
-        with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
-            fresh.submit(record, Path(folder), hours).result()
-            tracks, cpu, peak, analysis = fresh.submit(line_up, folder).result()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh,
+    ):
+        fresh.submit(record, Path(folder), hours).result()
+        tracks, cpu, peak, analysis = fresh.submit(line_up, folder).result()
     starts, ppm = np.array([(track.start, track.drift) for track in tracks]).T
     ends = starts + (hours * 3600 - STARTS) * (1e6 + PPM) / (1e6 + ppm)
     error = max(np.abs(starts - STARTS).max(), np.abs(ends - hours * 3600).max())
@@ -96,7 +101,7 @@ def by_sound(hours):
 
 
 def by_turns(minutes, leaves_early):
-    """Each person in turn joins late. Every fifth meeting set the method's constants, so is left out."""
+    """Each person in turn joins late. These are not the meetings that set the constants."""
     rng, outcomes = np.random.default_rng(0), Counter()
     for meeting in MEETINGS[2::5]:
         frames = timing(meeting, 60, minutes * 60)
@@ -107,7 +112,9 @@ def by_turns(minutes, leaves_early):
             hints = [Hint(0, 1, ""), Hint((late + early) / RATE, 0.3, "")]
             found = estimate_start(others, own[late : len(own) - early] * 1.0, hints)
             is_right = abs(found.start - late / RATE) < 1
-            outcomes["in doubt" if found.probability < SURE else "within 1 s" if is_right else "wrong"] += 1
+            outcomes[
+                "in doubt" if found.probability < SURE else "within 1 s" if is_right else "wrong"
+            ] += 1
     print(f"{minutes} min, joins late{' and leaves early' * leaves_early}: {dict(outcomes)}")
 
 

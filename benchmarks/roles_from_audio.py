@@ -40,13 +40,19 @@ def right(model, meeting):
     return (guessed == roles)[roles != UNLABELLED]
 
 
-def main(count=MEETINGS):
-    meetings = [m for m in Corpus(DATA / "ami").labelled() if m.kind == "scenario"]
+def held_out(corpus, count):
+    """A recogniser, and meetings that share no speaker with its training."""
+    meetings = [m for m in corpus.labelled() if m.kind == "scenario"]
     tested = [m for m in meetings if m.id.startswith("ES")][-count:]  # the detector met IS and TS
     speakers = {speaker for meeting in tested for speaker in meeting.speakers}
     examples = [recogniser.extract(m, "live") for m in meetings if speakers.isdisjoint(m.speakers)]
     model = FixedModel(recogniser.fit(examples, name="held out", labels="sapru"))
     print("Tested on", ", ".join(meeting.id for meeting in tested))
+    return model, tested
+
+
+def main(count=MEETINGS):
+    model, tested = held_out(Corpus(DATA / "ami"), count)
     results = [
         (right(model, m), right(model, with_heard_labels(m, seed))) for seed, m in enumerate(tested)
     ]

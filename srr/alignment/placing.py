@@ -56,6 +56,8 @@ class Envelope:
 
 
 class Placement(NamedTuple):
+    """A track's place on the common clock."""
+
     clock: Clock
     reason: str
     """What placed it. Empty if its start is in doubt."""

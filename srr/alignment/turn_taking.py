@@ -33,6 +33,8 @@ class Hint(NamedTuple):
 
 
 class Estimate(NamedTuple):
+    """The most probable start, in seconds, and what gave it."""
+
     start: float
     probability: float
     reason: str

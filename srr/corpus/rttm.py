@@ -30,6 +30,8 @@ _Words = tuple[str, ...]
 
 
 class _Segment(NamedTuple):
+    """A SPEAKER line, with its times in seconds."""
+
     start: float
     duration: float
     rest: _Words

@@ -23,12 +23,16 @@ _NOT_SPEECH = {"silent", "silence", "sil", "sp", "<p:>", "#", "unheard", "exclud
 
 
 class _Word(msgspec.Struct):
+    """A WhisperX word. One that could not be aligned has no times."""
+
     start: float | None = None
     end: float | None = None
     speaker: str | int | None = None
 
 
 class _Segment(msgspec.Struct):
+    """A WhisperX segment, without its text."""
+
     start: float
     end: float
     speaker: str | int | None = None
@@ -36,6 +40,8 @@ class _Segment(msgspec.Struct):
 
 
 class _Transcript(msgspec.Struct):
+    """A WhisperX file."""
+
     segments: list[_Segment]
 
 

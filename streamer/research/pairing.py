@@ -6,8 +6,9 @@ from pathlib import Path
 
 from srr.corpus import tiers
 from streamer.record.folder import RECORD
-from streamer.sources.files.listing import contents, file_item, is_collection, is_hidden
-from streamer.sources.files.tracks import probe
+from streamer.sources.files.listing import contents, is_collection, is_hidden
+from streamer.sources.media.item import file_item
+from streamer.sources.media.tracks import probe
 from streamer.sources.timeline import meetings_in
 
 _DOCUMENTS = (".csv", ".tsv", ".txt", ".md", ".xls", ".xlsx", ".ods", ".json", ".yaml", ".npz")

@@ -23,7 +23,7 @@ from streamer.capture.lag import Lag
 from streamer.settings import Settings
 from streamer.settings.capture import CaptureSettings, picked
 from streamer.sources.ahead import surveyed
-from streamer.sources.decoding import Decoder
+from streamer.sources.media.decoding import Decoder
 from streamer.sources.source import Source
 
 _NAME = "The pipe"

@@ -19,7 +19,7 @@ _OVERRUN = 60  # seconds that the timings may go on after the audio
 
 
 class TimedAudio(Source):
-    """The speakers are the timeline's. Which channel is whose is measured, not taken from names."""
+    """A timeline's speakers with a recording's channels. Which is whose is measured."""
 
     mode = "replay"
 

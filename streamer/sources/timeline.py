@@ -32,7 +32,7 @@ _COARSE = Notice(
 
 
 class TimelineSource(Source):
-    """Speakers keep their labels as ids. `where` names the timeline in error messages."""
+    """A timeline as a source, with its labels as ids. `where` names it in error messages."""
 
     timeline: Timeline
     notices: Sequence[Notice] = ()

@@ -1,4 +1,4 @@
 """Meetings from audio files.
 
-listing ─► tracks ─► planning (by naming and srr.alignment) ─► opening ─► recording, by multitrack
+listing ─► planning (by recorders, naming and srr.alignment) ─► opening ─► recording
 """

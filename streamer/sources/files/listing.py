@@ -2,53 +2,22 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from srr.corpus.text import natural
 from srr.errors import InputError
-from streamer.sources.files import archive, recorders
+from streamer.sources.files import recorders
+from streamer.sources.media import archive
+from streamer.sources.media.item import SUFFIXES, Item, file_item
 from streamer.text import printable, some
 
 MAX_ENTRIES = 5000
 MAX_FILES = 64
-# Best first, for choosing among copies. Video starts at .webm.
-SUFFIXES = (  # noqa: SIM905
-    ".wav .wave .bwf .rf64 .w64 .flac .aiff .aif .aifc .caf .wv .au .sph .opus .ogg .oga .m4a .m4b "
-    ".aac .mka .weba .mp3 .mp2 .wma .ac3 .eac3 .webm .mkv .mov .mp4 .m4v .3gp .avi .wmv .flv .ogv "
-    ".mpg .mpeg .ts .mts .m2ts .mxf"
-).split()
 EACH = "Give one meeting's files, or give each meeting as a SOURCE to `srr analyse --each`."
-
-
-@dataclass(frozen=True, slots=True)
-class Item:
-    """A file that may hold someone's voice."""
-
-    name: PurePosixPath
-    """Its folders and its name, as printable text."""
-    shown: str
-    """What error messages call it."""
-    fetch: Callable[[], Path]
-    """Where it can be read. A zip's member is unpacked only if this is called."""
-    origin: Path
-    """The file itself, or a place under the zip's path: the same for a file given twice."""
-    lasting: bool = True
-    label: str = ""
-    """Its name, after as many of its folders as tell it from the other files."""
-
-    @property
-    def order(self) -> tuple[object, ...]:
-        return natural(self.name.stem), natural(str(self.name))
-
-    @property
-    def rank(self) -> int:
-        """Its place in `SUFFIXES`, or -1."""
-        suffix = self.name.suffix.lower()
-        return SUFFIXES.index(suffix) if suffix in SUFFIXES else -1
 
 
 def media_in(
@@ -97,15 +66,6 @@ def _tracks_folder(items: list[Item], where: Path) -> PurePosixPath | None:
         names = some([(x.parent if recorders.is_zoom_folder(x) else x).name for x in folders])
         raise InputError(f"{where} holds several meetings' folders: {names}. {EACH}")
     return top
-
-
-def file_item(path: Path) -> Item:
-    if not path.exists():
-        raise InputError(f"{path} does not exist. Check the path.")
-    if not path.is_file():
-        raise InputError(f"{path} is not an ordinary file. Give - to read a pipe.")
-    name = PurePosixPath(printable(Path(os.path.abspath(path)).as_posix()))  # noqa: PTH100
-    return Item(name, printable(str(path)), lambda: path, path.resolve())
 
 
 def is_collection(path: Path) -> bool:

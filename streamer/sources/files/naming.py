@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from streamer.settings import MAX_NAME
 from streamer.sources.files import recorders
-from streamer.sources.files.tracks import AudioTrack
+from streamer.sources.media.tracks import AudioTrack
 from streamer.text import printable
 
 CALL = "call"

@@ -16,11 +16,12 @@ from streamer.settings import Settings
 from streamer.settings.capture import picked
 from streamer.settings.tracks import TrackSettings
 from streamer.sources.files import naming
-from streamer.sources.files.listing import Item, file_item, media_in
-from streamer.sources.files.multitrack import Route, check_not_bass
+from streamer.sources.files.listing import media_in
 from streamer.sources.files.planning import Entries, plan_channels, plan_tracks, with_offsets
 from streamer.sources.files.recording import Recording
-from streamer.sources.files.tracks import probe
+from streamer.sources.media.item import Item, file_item
+from streamer.sources.media.multitrack import Route, check_not_bass
+from streamer.sources.media.tracks import probe
 from streamer.sources.plan import Plan
 from streamer.text import printable
 

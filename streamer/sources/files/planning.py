@@ -17,8 +17,8 @@ from streamer.settings.capture import picked
 from streamer.settings.tracks import TrackSettings
 from streamer.sources.files import naming
 from streamer.sources.files.listing import EACH
-from streamer.sources.files.multitrack import Route, read
-from streamer.sources.files.tracks import AudioTrack
+from streamer.sources.media.multitrack import Route, read
+from streamer.sources.media.tracks import AudioTrack
 from streamer.text import some
 
 type Entries = list[tuple[AudioTrack, TrackSettings]]

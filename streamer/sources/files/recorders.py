@@ -24,6 +24,8 @@ _PART = r"(.*?)[\W_]*(?<![^\W_])(part|(?<=.)pt|take)[ _.-]*(\d{1,3})\)?"
 
 
 class Caller(NamedTuple):
+    """What a call recorder's name for a file says."""
+
     name: str
     take: str | None
     """The take to whose start the file is padded; None if it is not padded."""

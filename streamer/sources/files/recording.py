@@ -13,13 +13,13 @@ from srr.events import Notice, Participant, Track
 from srr.frames import Samples
 from srr.settings import MAX_HOURS
 from streamer.blocks import Block
-from streamer.sources.decoding import Damage, too_long
-from streamer.sources.files.multitrack import Route, read
+from streamer.sources.media.decoding import Damage, too_long
+from streamer.sources.media.multitrack import Route, read
 from streamer.sources.source import Source
 
 
 class Recording(Source):
-    """Column N of its channel map, `routes`, is speaker N. Files are open only while being read."""
+    """Files read through a channel map, `routes`, whose column N is speaker N."""
 
     mode = "replay"
 

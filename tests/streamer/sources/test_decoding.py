@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from srr.errors import InputError
 from streamer import wav
-from streamer.sources.decoding import Decoder
+from streamer.sources.media.decoding import Decoder
 from tests.support.recordings import RATE, likeness, opened, played, save, save_tracks, voices
 
 

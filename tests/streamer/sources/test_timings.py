@@ -48,7 +48,9 @@ def elan(path):
     for number, person in enumerate(PEOPLE):
         eaf.add_tier(f"utterance@{number}", part=person)
     for who, start, end in SPEECH:
-        eaf.add_annotation(f"utterance@{PEOPLE.index(who)}", int(start * 1000), int(end * 1000), "x")
+        eaf.add_annotation(
+            f"utterance@{PEOPLE.index(who)}", int(start * 1000), int(end * 1000), "x"
+        )
     eaf.add_tier("translation", ling="gloss", parent="utterance@0")
     eaf.add_ref_annotation("translation", "utterance@0", 1000, "secret")
     eaf.to_file(str(path))
@@ -128,11 +130,13 @@ def test_turns_come_from_the_timings_and_prosody_from_the_audio(tmp_path, shared
         assert [source.channel_of(0), source.channel_of(1)] == ([None, None] if shared else [1, 0])
     record, turns = analysed(tmp_path / "out", *paths)
     assert [(turn.start, turn.end) for turn in turns] == [span[1:] for span in SPEECH]
-    assert [turn.prosody.f0_median for turn in turns] == pytest.approx([110, 220, 110], rel=0.03)
+    assert [turn.f0_median for turn in turns] == pytest.approx([110, 220, 110], rel=0.03)
     assert [track.path for track in record.header.audio] == [str(paths[1])]
 
 
 def test_timings_that_far_outlast_their_audio_are_refused(tmp_path):
-    (tmp_path / "a.json").write_text(json.dumps([{"start": 0, "end": 90, "speaker": x} for x in "ab"]))
+    (tmp_path / "a.json").write_text(
+        json.dumps([{"start": 0, "end": 90, "speaker": x} for x in "ab"])
+    )
     with pytest.raises(InputError, match="run to 90 s, and the audio ends at 7 s"):
         opened(tmp_path / "a.json", save(tmp_path / "a.wav", hum(110, "Zoë")))

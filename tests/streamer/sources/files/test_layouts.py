@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from srr.errors import InputError
 from streamer.settings import load_settings
-from streamer.sources.files import archive, listing
+from streamer.sources.files import listing
+from streamer.sources.media import archive
 from streamer.sources.opening import open_source
 from tests.support.recordings import likeness, opened, played, save, save_tracks, voices, zipped
 

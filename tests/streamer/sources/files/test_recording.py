@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from srr.errors import InputError, SettingsError
 from srr.events import Track
+from streamer.sources.media.view import View
 from streamer.sources.opening import headsets
-from streamer.sources.view import View
 from tests.support.recordings import RATE, likeness, opened, played, save, save_tracks, voices
 
 SAID = voices(4, 3)

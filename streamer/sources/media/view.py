@@ -22,7 +22,7 @@ def shielded[T](work: Callable[[], T]) -> T:
 
 
 class View:
-    """It has no name, so it is judged by its content, and a WAV's header has the true length."""
+    """A file with no name, so judged by its content, whose WAV header has the true length."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file, self._seekable = file, file.seekable()

@@ -12,9 +12,9 @@ from srr.alignment.lag import Clock
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
 from srr.frames import Samples
-from streamer.sources.decoding import Damage, Decoder, Pick
-from streamer.sources.files.tracks import AudioTrack
-from streamer.sources.view import shielded
+from streamer.sources.media.decoding import Damage, Decoder, Pick
+from streamer.sources.media.tracks import AudioTrack
+from streamer.sources.media.view import shielded
 
 
 class Route(NamedTuple):
@@ -71,6 +71,8 @@ def _fill(block: Samples, readers: list[_TrackReader]) -> int:
 
 
 class _TrackReader:
+    """Copies one track's samples into successive blocks."""
+
     def __init__(self, routes: list[Route], start: float, opened: ExitStack, adds: bool) -> None:
         track, _, _, clock = routes[0]
         file = opened.enter_context(track.item.fetch().open("rb"))

@@ -17,7 +17,7 @@ from srr.events import Notice
 from srr.frames import Samples
 from srr.settings import MAX_HOURS, MAX_RATE, MIN_RATE
 from streamer.settings.capture import MAX_CHANNELS
-from streamer.sources.container import Container, Raw
+from streamer.sources.media.container import Container, Raw
 
 Pick = Callable[[Samples], Samples]
 """Chooses or mixes a track's channels. It comes before resampling, which then has less to do."""

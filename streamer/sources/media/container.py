@@ -10,7 +10,7 @@ import av
 from av.stream import Discard, Disposition, Stream
 
 from srr.errors import InputError
-from streamer.sources.view import View, shielded
+from streamer.sources.media.view import View, shielded
 from streamer.text import printable
 
 Raw = tuple[str, int, int]
@@ -34,6 +34,8 @@ _MAX_GAP = 3600  # seconds: a longer jump is a broken time, unless the file's le
 
 
 class Decoded(NamedTuple):
+    """A decoded frame, and where it lies."""
+
     frame: av.AudioFrame
     time: float | None
     """Seconds into the file, if it says."""

@@ -8,9 +8,9 @@ from srr.alignment.lag import Clock
 from srr.errors import InputError
 from srr.settings import MAX_HOURS
 from streamer.settings.tracks import TrackSettings
-from streamer.sources.container import Container
-from streamer.sources.decoding import check_track, too_long
-from streamer.sources.files.listing import Item
+from streamer.sources.media.container import Container
+from streamer.sources.media.decoding import check_track, too_long
+from streamer.sources.media.item import Item
 
 MAX_TRACKS = 32
 
