@@ -1,14 +1,8 @@
-"""Writing reports with `srr`, and reading them in Chromium."""
+"""Reading reports in Chromium."""
 
 import re
-import subprocess
 
 from tests.support.browser import visit
-from tests.support.needs import SRR
-
-
-def srr(*arguments):
-    subprocess.run([*SRR, *map(str, arguments)], check=True, capture_output=True)
 
 
 def offline(browser, path, **options):

@@ -7,9 +7,10 @@ import pytest
 import soundfile
 from playwright.sync_api import expect
 
-from tests.dashboard.reports import offline, rows, seconds, srr
+from tests.dashboard.reports import offline, rows, seconds
 from tests.support.browser import card, ticks, violations, visit
 from tests.support.discussion import write_rttm
+from tests.support.outputs import srr
 from tests.support.serving import recorded, serve
 
 EVEN_TALK = [("A", 0, 20), ("B", 20, 40), ("C", 40, 60), ("D", 60, 62)]

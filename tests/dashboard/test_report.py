@@ -8,10 +8,10 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard.reports import offline, rows, seconds, srr
+from tests.dashboard.reports import offline, rows, seconds
 from tests.support.browser import AWKWARD_NAMES, PHONE, overflow, painted, spilling, violations
 from tests.support.discussion import discussion, write_rttm
-from tests.support.outputs import analyse, changing_meeting, exported, table
+from tests.support.outputs import analyse, changing_meeting, exported, srr, table
 from tests.support.serving import recorded
 
 

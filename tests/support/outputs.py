@@ -9,6 +9,7 @@ import warnings
 from base64 import b64decode
 from contextlib import closing, redirect_stdout
 from datetime import UTC, datetime
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import pytest
@@ -28,7 +29,7 @@ from streamer.sources.opening import open_source
 
 def srr(*arguments):
     """Run a command that does not serve, and give what it prints."""
-    with redirect_stdout(io.StringIO()) as printed:
+    with redirect_stdout(io.StringIO()) as printed, patch("signal.signal"):  # pytest keeps its own
         app([*map(str, arguments)], standalone_mode=False)
     return printed.getvalue()
 

@@ -89,7 +89,7 @@ export class PastMeetings {
     const search = this.#search.value;
     this.#count = count;
     try {
-      const query = Object.entries({ count: String(count), search });
+      const query = { count, search };
       /** @type {{meetings: PastMeeting[], more: boolean}} */
       const { meetings, more } = await ask("GET", "room/meetings", { query });
       if (request !== this.#requests) return;

@@ -1,6 +1,7 @@
 /** Requests to `srr room`. Each fails with a sentence that is fit to show. */
 
 import { address } from "../parts/address.js";
+import { ask as request } from "../parts/requests.js";
 
 const NO_ANSWER = "srr does not answer. Check that `srr room` is still running.";
 const OLD_LINK = "This link is no longer valid. Open the one that `srr room` printed.";
@@ -26,20 +27,16 @@ export function encoded(path) {
 
 /**
  * Send JSON, and give the JSON that comes back, if any.
- * @param {string} method
+ * @param {"GET" | "POST" | "DELETE"} method
  * @param {string} path
- * @param {{body?: unknown, query?: [string, string][]}} [options]
+ * @param {{body?: object, query?: Record<string, string | number>}} [options]
  * @returns {Promise<any>}
  */
 export async function ask(method, path, { body, query } = {}) {
-  const headers = { "Content-Type": "application/json" };
-  const request = { method, headers, body: JSON.stringify(body), keepalive: method === "DELETE" };
-  const response = await fetch(link(path, query), request).catch(() => {
-    throw refusal(0, "");
+  const response = await request(method, path, query, body, true).catch((error) => {
+    throw refusal(error.status ?? 0, error.message);
   });
-  const text = await response.text();
-  if (!response.ok) throw refusal(response.status, text);
-  return text ? JSON.parse(text) : null;
+  return response.status === 204 ? null : response.json();
 }
 
 /**
@@ -53,16 +50,16 @@ export async function ask(method, path, { body, query } = {}) {
 export function put(path, file, sent, signal) {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const request = new XMLHttpRequest();
-    signal.addEventListener("abort", () => request.abort());
-    request.upload.addEventListener("progress", ({ loaded }) => sent(loaded));
-    request.addEventListener("loadend", () => {
-      const { status, responseText } = request;
+    const xhr = new XMLHttpRequest();
+    signal.addEventListener("abort", () => xhr.abort());
+    xhr.upload.addEventListener("progress", ({ loaded }) => sent(loaded));
+    xhr.addEventListener("loadend", () => {
+      const { status, responseText } = xhr;
       if (status >= 200 && status < 300) resolve();
       else reject(refusal(status, responseText));
     });
-    request.open("PUT", link(path));
-    request.send(file);
+    xhr.open("PUT", link(path));
+    xhr.send(file);
   });
 }
 

@@ -18,14 +18,15 @@ export class Refusal extends Error {
 
 /**
  * Fails with a `Refusal`, or with the browser's own error if there is no answer.
- * @param {"GET" | "POST"} method
+ * @param {"GET" | "POST" | "DELETE"} method
  * @param {string} path
  * @param {Record<string, string | number>} [query]
  * @param {ArrayBuffer | object} [content] An object is sent as JSON.
+ * @param {boolean} [patient] Wait however long the answer takes.
  */
-export async function ask(method, path, query, content) {
+export async function ask(method, path, query, content, patient = false) {
   const body = content instanceof ArrayBuffer ? content : JSON.stringify(content);
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = patient ? null : AbortSignal.timeout(PATIENCE_MS);
   const response = await fetch(address(path, query), { method, body, signal });
   if (!response.ok) throw new Refusal(response.status, await response.text());
   return response;
