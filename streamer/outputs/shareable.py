@@ -28,6 +28,7 @@ def opening(record: Record) -> dict[str, object]:
         "meeting": header.meeting,
         "title": header.title,
         "started": began(record),
+        "dated": header.dated,
         "mode": header.mode,
         "settings": {"hop": header.settings.hop, "window": header.settings.window},
         "model": header.model and replace(header.model, meetings=[]),

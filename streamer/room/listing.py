@@ -90,7 +90,7 @@ def _read(id: str, folder: Path, version: tuple[float, int]) -> PastMeeting:
             title=header.title,
             started=began(record).astimezone(UTC),
             live=header.mode == "live",
-            dated=header.mode == "live",
+            dated=header.mode == "live" or header.dated,
             length=last.t,
             people=members(record),
             ended=isinstance(last, End),

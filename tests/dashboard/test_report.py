@@ -260,8 +260,17 @@ def test_a_note_on_the_input_stays_but_advice_on_setting_up_goes(browser, tmp_pa
 
 
 def test_without_roles_key_moments_are_monologues(browser, data, tmp_path):
-    srr("analyse", data / "ami/forced_aligned/ES2002b.rttm", "--no-roles", "--out", tmp_path / "m")
+    srr(
+        "analyse",
+        data / "ami/forced_aligned/ES2002b.rttm",
+        "--no-roles",
+        "--out",
+        tmp_path / "m",
+        "--date",
+        "2005-03-01",
+    )
     with offline(browser, tmp_path / "m/report.html") as page:
+        expect(page.locator(".byline")).to_contain_text("Recorded1 March 2005")
         expect(page.locator(".moments li")).to_have_count(8)
         expect(page.locator(".chip")).to_have_text("Recorded")
         lengths = [
