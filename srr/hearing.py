@@ -22,12 +22,11 @@ from srr.frontend.hops import (
     decibels,
     widened,
 )
-from srr.frontend.noise_floor import NoiseSpectrum
 from srr.frontend.spectra import DIGITAL_SILENCE, Spectra, Stft
 from srr.frontend.vad.detector import Decisions, Detector
 from srr.frontend.vad.features import Features
 
-_PIECE = 32 * SAMPLE_RATE
+_PIECE = 40 * SAMPLE_RATE
 """The samples, of all channels together, that are worked on at once."""
 _FORGOTTEN = 15 * SAMPLE_RATE
 """After so many samples in which nobody is heard, further steps of them change nothing."""
@@ -45,8 +44,7 @@ class Hearing:
 
     def __init__(self, people: int) -> None:
         self._people = people
-        self._stft, self._noise = Stft(), NoiseSpectrum()
-        self._features, self._detector = Features(), Detector()
+        self._stft, self._features, self._detector = Stft(), Features(), Detector()
         self._clipping, self._copies, self._dead = Clipping(), Copies(), DeadChannels()
         # What waits for the detector's look-ahead:
         self._hops = History(2 * LOOK_AHEAD)
@@ -107,14 +105,13 @@ class Hearing:
         spectra = self._stft.feed(samples)
         if spectra is None:
             return Frames.silent(0, self._people)
-        noise = self._noise.update(spectra)
-        measured = self._features.measure(spectra, noise, self._copies.suspect(spectra))
+        measured = self._features.measure(spectra, self._copies.suspect(spectra))
         decisions, known = self._detector.update(measured, spectra.wave)
 
         levels = measured.levels
         leak = np.fmax.reduce(levels.sources + known.coupling, axis=1, initial=SILENT)
         floor, leak = levels.floor[..., BAND_COLUMNS], leak[..., BAND_COLUMNS]
-        hops = prosody.describe(spectra, noise, floor, levels.peak[..., WHOLE], leak, known.pitch)
+        hops = prosody.describe(spectra, floor, levels.peak[..., WHOLE], leak, known.pitch)
         frames = self._frames(spectra, decisions, self._hops.extend(hops))
         self._read_meters(spectra, frames)
         early = min(self._before_start, len(frames))

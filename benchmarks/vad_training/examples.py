@@ -16,7 +16,6 @@ from srr.frontend.crosstalk.calibration import LATENESS
 from srr.frontend.crosstalk.levels import Levels
 from srr.frontend.faults.copies import Copies
 from srr.frontend.hops import FRAMES_PER_HOP, LOOK_AHEAD, dilate
-from srr.frontend.noise_floor import NoiseSpectrum
 from srr.frontend.spectra import Stft
 from srr.frontend.vad.detector import FirstStage
 from srr.frontend.vad.features import Features, Measured
@@ -56,9 +55,7 @@ def simulate(folder, first, last):
     for seed in range(int(first), int(last)):
         made = meeting(seed)
         spectra = Stft().feed(made.samples)
-        inputs, levels, pitch = Features().measure(
-            spectra, NoiseSpectrum().update(spectra), Copies().suspect(spectra)
-        )
+        inputs, levels, pitch = Features().measure(spectra, Copies().suspect(spectra))
         arrays = {name: array.astype(np.float16) for name, array in levels._asdict().items()}
         np.savez(
             Path(folder) / f"{seed}.npz",

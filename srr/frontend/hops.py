@@ -5,6 +5,7 @@ the room changes every step (200 ms). All three count from the first sample.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,9 @@ class History:
         """Take (rows, ...), and return (length + rows, ...)."""
         if self._past is None:
             self._past = np.full((self._length, *rows.shape[1:]), self._fill, rows.dtype)
-        both = np.concatenate([widened(self._past, rows.shape[1:], self._fill), rows])
+        elif self._past.shape[1:] != rows.shape[1:]:
+            self._past = widened(self._past, rows.shape[1:], self._fill)
+        both = np.concatenate([self._past, rows])
         self._past = both[len(rows) :].copy()
         return both
 
@@ -97,10 +100,19 @@ class Steps:
                 for old, new in zip(self._waiting, arrays, strict=True)
             )
         total = len(arrays[0])
+        if total < self._size:
+            self._waiting = list(arrays)
+            return np.zeros(count, int), []
         whole = total - total % self._size
         self._waiting = [array[whole:].copy() for array in arrays] if whole < total else []
-        steps = [a[:whole].reshape(-1, self._size, *a.shape[1:]) for a in arrays] if whole else []
+        steps = [a[:whole].reshape(-1, self._size, *a.shape[1:]) for a in arrays]
         return np.arange(total - count, total) // self._size, steps
+
+
+@cache
+def different(channels: int) -> Array:
+    """True for each pair of channels, but for a channel and itself."""
+    return ~np.eye(channels, dtype=bool)
 
 
 def dilate(flags: Array, *, before: int, after: int) -> Array:

@@ -4,6 +4,7 @@ import numpy as np
 
 from srr.frames import Bools, Samples
 from srr.frontend.hops import HOPS_PER_STEP, Sliding, Steps, widened
+from srr.frontend.pitch.periodicity import flatten
 from srr.frontend.spectra import Spectra
 
 
@@ -33,13 +34,13 @@ class NoiseSpectrum:
         self._latest = np.zeros((1, 0, 0), np.float32)
 
     def update(self, spectra: Spectra) -> Samples:
-        """The noise power known before each hop, shaped as `spectra.power`."""
+        """The noise known before each hop, flattened as for `correlate`: (hops, channels, bins)."""
         step, steps = self._steps.add(spectra.power, spectra.heard)
         noise = widened(self._latest, spectra.power.shape[1:])
         if steps:
             power, heard = steps
-            mean = np.where(heard.all(axis=1)[..., None], power.mean(axis=1), np.inf)
+            mean = np.where(heard.all(axis=1)[..., None], power.sum(axis=1) / HOPS_PER_STEP, np.inf)
             quietest = self._quietest.update(mean)
-            noise = np.concatenate([noise, np.where(quietest < np.inf, quietest, 0)])
+            noise = np.concatenate([noise, flatten(np.where(quietest < np.inf, quietest, 0))])
         self._latest = noise[-1:].copy()
         return noise.take(step, axis=0)

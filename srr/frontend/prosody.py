@@ -1,5 +1,7 @@
 """Measures F0, energy and syllables in the frames that are known to be speech."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from srr.clock import SAMPLES_PER_FRAME
@@ -17,33 +19,33 @@ from srr.frontend.hops import (
     dilate,
     widened,
 )
-from srr.frontend.noise_floor import NoiseFloor, NoiseSpectrum
+from srr.frontend.noise_floor import NoiseFloor
 from srr.frontend.pitch import tracking
 from srr.frontend.pitch.periodicity import candidates, correlate, flatten
 from srr.frontend.spectra import BAND_EDGES, BANDS, LOW_BINS, Spectra, Stft
 
 DELAY = 0.19
 """Seconds: the look-ahead, a stride, and the frame that ends a window."""
-# The columns of a description. The bins and bands are power, and the next three are dB.
-_COLUMNS = np.cumsum([LOW_BINS, LOW_BINS, BANDS, BANDS, BANDS, 1, 1])
+# The columns of a description: power in bins and bands, floor, crosstalk, peak, pitch.
+_COLUMNS = np.cumsum([LOW_BINS, BANDS, BANDS, BANDS, 1, 1])
+_PARTS = [slice(*edges) for edges in pairwise([0, *_COLUMNS])]
 _BAND_OF_BIN = (np.searchsorted(BAND_EDGES, np.arange(LOW_BINS), "right") - 1).clip(0)
-_NOISE_SUBTRACTED, _LEAST_KEPT = 2.0, 0.05
-_LEAK_MARGIN, _FLOOR_MARGIN, _LEAST_SHARE = 4.0, 5.0, 0.05
+_LEAK_MARGIN, _FLOOR_MARGIN, _LEAST_SHARE = 4.0, 3.0, 0.05
 # In dB:
-_FAINTEST, _OVER_LEAK = -38.0, 5.0
+_FAINTEST, _OVER_LEAK = -36.0, 8.0
 
 
 def describe(
-    spectra: Spectra, noise: Samples, floor: Samples, peak: Samples, leak: Samples, pitch: Samples
+    spectra: Spectra, floor: Samples, peak: Samples, leak: Samples, pitch: Samples
 ) -> Samples:
     """All that `fill_in` needs of some hops, as one array shaped (hops, channels, columns).
 
-    `noise` is the power in each bin. The rest are given for each stride: in dB, the bands' floor,
-    the peak and the bands' crosstalk; and the speaker's usual pitch in log2 Hz, or NaN.
+    The rest are given for each stride: in dB, the bands' floor, the peak and the bands' crosstalk;
+    and the speaker's usual pitch in log2 Hz, or NaN.
     """
     known = np.concatenate([floor, leak, peak[..., None], pitch[..., None]], axis=2)
     known = known.repeat(HOPS_PER_STRIDE, axis=0)
-    return np.concatenate([spectra.power, noise, spectra.bands, known], axis=2)
+    return np.concatenate([spectra.power, spectra.bands, known], axis=2)
 
 
 def fill_in(frames: Frames, hops: Samples, speech: Bools) -> None:
@@ -66,14 +68,11 @@ def fill_in(frames: Frames, hops: Samples, speech: Bools) -> None:
 
 def _measure(hops: Samples) -> Floats:
     """F0, energy and syllables of consecutive hops, shaped (hops, frames, 3)."""
-    power, noise, bands, floor, leak, peak, usual_pitch = np.split(hops, _COLUMNS[:-1], axis=1)
+    power, bands, floor, leak, peak, usual_pitch = (hops[:, part] for part in _PARTS)
     bands = bands + 1e-20
     floor, leak = 10 ** (floor / 10), 10 ** (leak / 10)
     own = np.maximum(bands - _LEAK_MARGIN * leak - _FLOOR_MARGIN * floor, 0)
     level, own_level, leak_level = decibels(np.array([bands, own, leak]).sum(axis=2))
-    # A long, level voice can pass for steady noise, but not in the deep valleys of the floor.
-    noise = np.minimum(noise, floor.take(_BAND_OF_BIN, axis=1))
-    power = np.maximum(power - _NOISE_SUBTRACTED * noise, _LEAST_KEPT * power)
     kept = np.maximum(1 - 2 * leak / bands, 0.1).take(_BAND_OF_BIN, axis=1)
     pitch, strength = candidates(correlate(flatten(power * kept)))
     audible = own_level > np.maximum(level + 10 * np.log10(_LEAST_SHARE), peak[:, 0] + _FAINTEST)
@@ -97,7 +96,7 @@ class Prosody:
     """The most seconds by which the frames are behind the samples, once their speech is given."""
 
     def __init__(self, channels: int) -> None:
-        self._stft, self._noise, self._floor = Stft(), NoiseSpectrum(), NoiseFloor()
+        self._stft, self._floor = Stft(), NoiseFloor()
         self._peak = Sliding(np.maximum, 256, SILENT)
         self._hops = np.zeros((LOOK_AHEAD, channels, _COLUMNS[-1]), np.float32)
         self._unheard = np.zeros((0, channels), bool)
@@ -136,4 +135,4 @@ class Prosody:
         floor = self._floor.update(decibels(power), spectra.live[::2] & spectra.live[1::2])
         peak = self._peak.update(decibels(power.sum(axis=2)))
         no_leak, no_pitch = np.full_like(floor, SILENT), np.full_like(peak, np.nan)
-        return describe(spectra, self._noise.update(spectra), floor, peak, no_leak, no_pitch)
+        return describe(spectra, floor, peak, no_leak, no_pitch)

@@ -49,7 +49,7 @@ class Spectra:
     peaks: Samples
     """The peak in each of the hop's frames; NaN if it was not heard."""
     heard: Bools
-    """The whole window was heard."""
+    """The whole window was heard. If not, the spectrum is 0."""
     live: Bools
     """It was heard, and holds no digital silence."""
 
@@ -97,6 +97,8 @@ def _transform(audio: Samples, count: int) -> Spectra:
     np.multiply(halves[1:], _TAPER[_HOP:], out=windows[..., _HOP : 2 * _HOP])
     spectrum = np.fft.rfft(windows, norm="ortho")  # unscaled, it would work in float64
     spectrum[..., : len(_OFFSET)] -= spectrum[..., :1] * _OFFSET
+    whole = _throughout(heard)
+    spectrum[~whole] = 0
     power = np.square(np.abs(spectrum))
     fine = np.add.reduceat(power, _FINE_EDGES, axis=2) + np.float32(SILENCE)
 
@@ -111,7 +113,7 @@ def _transform(audio: Samples, count: int) -> Spectra:
         fine=fine,
         treble=by_hop(treble),
         peaks=by_hop(peaks),
-        heard=_throughout(heard),
+        heard=whole,
         live=_throughout(peaks > DIGITAL_SILENCE),
     )
 

@@ -41,31 +41,34 @@ class Calibrator:
         self._late_values, self._late_weights = History(LATENESS), History(LATENESS)
         self._steps = Steps(STRIDES_PER_STEP)
         self._means = self._weights = np.zeros((0, 0, 0), np.float32)
+        self._known: list[Array] = []
 
     def update(self, levels: Levels, pitch: Samples, alone: Samples) -> Calibration:
         """Take each stride's pitch (NaN if unvoiced) and probability, both (strides, channels)."""
         values, weights = _observations(levels, pitch)
         weights = self._late_weights.delay(weights) * np.square(np.square(alone))[..., None, None]
         step, steps = self._steps.add(self._late_values.delay(values) * weights, weights)
-        means, totals = [[widened(a, values.shape[1:])] for a in (self._means, self._weights)]
+        if steps or self._means.shape != values.shape[1:]:
+            self._known = self._learn(values.shape[1:], *(array.sum(axis=1) for array in steps))
+        known = Calibration(*(part.take(step, axis=0) for part in self._known))
         if steps:
-            sums, weights = (array.sum(axis=1) for array in steps)
-            observed = sums / (weights + 1e-9)
-            for value, weight, any_ in zip(observed, weights, weights.any((1, 2, 3)), strict=True):
-                mean, total = means[-1], totals[-1]
-                if any_:
-                    change = value - mean
-                    faint = (change[:, :1, :1] < -_FAINT) & (total[:, :1, :1] > 5 * _ENOUGH)
-                    weight = np.where(faint, weight * _DOUBT, weight)
-                    total = np.minimum(total + weight, _MEMORY)
-                    mean = mean + change * (weight / (total + 1e-9))
-                means.append(mean)
-                totals.append(total)
+            self._known = [part[-1:] for part in self._known]
+        return known
+
+    def _learn(self, shape: tuple[int, ...], *steps: Array) -> list[Array]:
+        """Take the steps' weighted sums and weights; return what is known before and after each."""
+        means, totals = [widened(self._means, shape)], [widened(self._weights, shape)]
+        for summed, weight in zip(*steps, strict=True):
+            mean, total = means[-1], totals[-1]
+            change = summed / (weight + 1e-9) - mean
+            faint = (change[:, :1, :1] < -_FAINT) & (total[:, :1, :1] > 5 * _ENOUGH)
+            weight = np.where(faint, weight * _DOUBT, weight)
+            totals.append(np.minimum(total + weight, _MEMORY))
+            means.append(mean + change * (weight / (totals[-1] + 1e-9)))
         self._means, self._weights = means[-1], totals[-1]
         total = np.array(totals)
         known = np.where(total > _ENOUGH, np.array(means), np.nan)
-        parts = known[:, :, 2:], known[:, :, 0], known[:, :, 1, 0], total[:, :, 0, WHOLE] / _MEMORY
-        return Calibration(*(part.take(step, axis=0) for part in parts))
+        return [known[:, :, 2:], known[:, :, 0], known[:, :, 1, 0], total[:, :, 0, WHOLE] / _MEMORY]
 
 
 def _observations(levels: Levels, pitch: Samples) -> tuple[Array, Array]:
@@ -75,7 +78,7 @@ def _observations(levels: Levels, pitch: Samples) -> tuple[Array, Array]:
     """
     count, channels, columns = levels.level.shape
     values, weights = np.empty((2, count, channels, channels + 2, columns), np.float32)
-    loud = ((levels.level - levels.peak + 22) / 12).clip(0, 1) * levels.live[..., None]
+    loud = ((levels.level - levels.peak + 22) / 12).clip(0.0, 1.0) * levels.live[..., None]
     voiced = pitch > 0
     values[:, :, 0], values[:, :, 1] = levels.level, np.where(voiced, pitch, 0)[..., None]
     np.subtract(levels.level[:, None], levels.sources, out=values[:, :, 2:])

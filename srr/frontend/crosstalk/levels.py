@@ -12,8 +12,8 @@ from srr.frontend.spectra import BANDS
 
 SILENT = -160.0
 """dB."""
-WHOLE, BAND_COLUMNS, SPEECH_BANDS = 0, slice(1, BANDS + 1), slice(2, BANDS)
-"""The columns of a level are the whole, the bands, and the treble. Speech is 250 to 2,800 Hz."""
+WHOLE, BAND_COLUMNS = 0, slice(1, BANDS + 1)
+"""The columns of a level are the whole, the bands, and the treble."""
 _RING_DOWN = 5.0
 """dB in a stride: a room with a reverberation time of half a second."""
 
@@ -37,6 +37,11 @@ def quantised(power: Array) -> Samples:
     return level
 
 
+def speech_band_mean(level: Samples) -> Samples:
+    """The mean over the last axis of the bands from 250 to 2,800 Hz."""
+    return np.asarray(level[..., 2:BANDS].sum(axis=-1) / (BANDS - 2))
+
+
 class LevelTracker:
     """Follows the floor and peak of each channel, and lines the others up with it in time."""
 
@@ -55,7 +60,7 @@ class LevelTracker:
         ringing = self._levels.extend(level)
         audible = np.maximum(floor + 6, peak - 45)
         onsets = np.maximum(level, audible) - np.maximum(ringing[-count - 1 : -1], audible)
-        delay, likeness = self._delays.update(np.rint(onsets[..., 1:]).clip(-4, 10))
+        delay, likeness = self._delays.update(np.rint(onsets[..., 1:]).clip(-4.0, 10.0))
 
         for shift in (1, 2, 4):
             ringing = np.maximum(ringing[shift:], ringing[:-shift] - _RING_DOWN * shift)

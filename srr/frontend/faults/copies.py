@@ -4,6 +4,8 @@ Two channels with one waveform are suspected, and the detector then does not com
 is a copy once they speak, since music or typing can also be alike in two microphones.
 """
 
+from functools import cache
+
 import numpy as np
 
 from srr.frames import Bools, Floats
@@ -15,6 +17,7 @@ from srr.frontend.hops import (
     History,
     Latch,
     Steps,
+    different,
     widened,
 )
 from srr.frontend.spectra import BAND_EDGES, Spectra
@@ -40,8 +43,9 @@ class Copies:
     def __init__(self) -> None:
         self._steps, self._votes = Steps(HOPS_PER_STEP), np.zeros((0, 0), int)
         self._suspects = np.zeros((0, 0), bool)
-        self._late, self._proof = History(LOOK_AHEAD, False), Count(_PROOF_WINDOW)
-        self._pairs, self._copies = np.zeros((0, 0, 0, 2), bool), Latch()
+        self._late, self._proof = History(LOOK_AHEAD), Count(_PROOF_WINDOW)
+        self._pairs, self._copies = np.zeros((0, 0, 0), np.int8), Latch()
+        """1 for suspects, and 2 where they are alike."""
 
     def suspect(self, spectra: Spectra) -> Bools:
         """The hops in which two suspects are alike, shaped (hops, channels, channels)."""
@@ -56,11 +60,9 @@ class Copies:
             self._votes = np.minimum(np.maximum(votes, _LEAST_VOTES), _MOST_VOTES)
             states.append((self._votes >= _VOTES) | (states[-1] & (self._votes > 0)))
         self._suspects = states[-1]
-        suspects = repeats = np.array(states).take(step, axis=0)
-        if suspects.any():
-            repeats = suspects & (_correlation(products) > _ALIKE)
-        earlier = np.tri(len(self._votes), dtype=bool)[..., None]
-        self._pairs = self._late.delay(np.stack([suspects, repeats], axis=3) & earlier)
+        suspects = np.array(states).take(step, axis=0)
+        repeats = suspects & (_correlation(products) > _ALIKE) if suspects.any() else suspects
+        self._pairs = self._late.delay(suspects + repeats.view(np.int8))
         return repeats
 
     def confirm(self, speech: Bools) -> Bools:
@@ -68,12 +70,18 @@ class Copies:
 
         If every later channel is a copy, the source is mono, and the first is marked too.
         """
-        suspects, repeats = self._pairs[..., 0].any(axis=2), self._pairs[..., 1]
+        pairs = self._pairs * _earlier(speech.shape[1])
+        suspects, repeats = pairs.any(axis=2), pairs > 1
         proven = self._proof.update((repeats & speech[:, None]).any(axis=2) & speech) >= _PROOF
         copies: Bools = self._copies.update(proven & suspects, ~suspects)
         if copies.shape[1] > 1:
             copies[:, 0] = copies[:, 1:].all(axis=1)
         return copies
+
+
+@cache
+def _earlier(channels: int) -> Bools:
+    return np.tri(channels, k=-1, dtype=bool)
 
 
 def _correlation(products: Array) -> Floats:
@@ -91,9 +99,7 @@ def _votes(products: Array) -> tuple[Array, Array]:
     hops, alike = products.diagonal(axis1=2, axis2=3), _correlation(total)
     varies = hops.max(axis=1) > 4 * hops.min(axis=1)
     audible = total.diagonal(axis1=1, axis2=2) > _ROUNDING
-    same = (
-        (alike > _SAME) & varies[:, None] & varies[..., None] & ~np.eye(len(total[0]), dtype=bool)
-    )
+    same = (alike > _SAME) & varies[:, None] & varies[..., None] & different(len(total[0]))
     unrelated = (alike < _UNRELATED) & audible[:, None] & audible[..., None]
     in_sound = unrelated & (varies[:, None] | varies[..., None])
     return same - _AGAINST * unrelated, same - _AGAINST * in_sound

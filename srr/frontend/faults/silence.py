@@ -50,17 +50,19 @@ class DeadChannels:
         """Which frames are dead. All are shaped (frames, channels); an unheard one has neither."""
         channels = self._channels
         channels += [_Channel() for _ in range(len(channels), signal.shape[1])]
-        step, steps = self._steps.add(np.stack([signal, zeros, speech], axis=2))
+        step, steps = self._steps.add(signal, zeros, speech)
         dead = [[channel.dead for channel in channels]]
-        for seen in steps[0].any(axis=1).tolist() if steps else ():
-            self._follow(seen)
+        for seen in zip(*(flags.any(axis=1).tolist() for flags in steps), strict=True):
+            self._follow(*seen)
             dead.append([channel.dead for channel in channels])
         return np.array(dead).take(step, axis=0) & zeros
 
-    def _follow(self, seen: list[list[bool]]) -> None:
+    def _follow(self, signals: list[bool], silences: list[bool], speeches: list[bool]) -> None:
         """Take whether each channel had any signal, any zeros and any speech in a step."""
-        all_sounding = not any(zeros for _, zeros, _ in seen)
-        for channel, (signal, zeros, speech) in zip(self._channels, seen, strict=True):
+        all_sounding = not any(silences)
+        for channel, signal, zeros, speech in zip(
+            self._channels, signals, silences, speeches, strict=True
+        ):
             if signal:
                 channel.gated |= channel.zeros >= _GATED_AFTER
                 channel.quiet = 0 if speech else channel.quiet + 1

@@ -3,6 +3,7 @@
 `Features` measures the sound itself. `calibrated` sets it against what is known of the wearers.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,19 +13,19 @@ from srr.frontend.crosstalk.arrival import Arrival
 from srr.frontend.crosstalk.calibration import Calibration
 from srr.frontend.crosstalk.levels import (
     SILENT,
-    SPEECH_BANDS,
     WHOLE,
     Levels,
     LevelTracker,
     quantised,
+    speech_band_mean,
 )
-from srr.frontend.hops import History, decibels
-from srr.frontend.noise_floor import NoiseFloor
+from srr.frontend.hops import History, decibels, different
+from srr.frontend.noise_floor import NoiseFloor, NoiseSpectrum
 from srr.frontend.pitch.periodicity import correlate, flatten, strongest
 from srr.frontend.spectra import LOW_BINS, Spectra
 
 _VOICED = 0.55
-_STEPS_PER_DB = 3
+_STEPS_PER_DB, _MOST = 3, np.float32(127)
 
 
 class Measured(NamedTuple):
@@ -44,23 +45,22 @@ class Features:
 
     def __init__(self) -> None:
         self._levels, self._fine_floor, self._arrival = LevelTracker(), NoiseFloor(), Arrival()
-        self._harmonics, self._pitches = History(2), History(1)
+        self._noise, self._harmonics, self._pitches = NoiseSpectrum(), History(2), History(1)
 
-    def measure(self, spectra: Spectra, noise: Samples, twins: Bools) -> Measured:
-        """Take the noise in each bin, and the pairs of channels that each hop must not compare."""
-        mask = spectra.heard[..., None]
-        bands, fine, treble = spectra.bands * mask, spectra.fine * mask, spectra.treble * mask
+    def measure(self, spectra: Spectra, twins: Bools) -> Measured:
+        """`twins`, shaped (hops, channels, channels), are pairs that must not be compared."""
+        bands, fine, treble = spectra.bands, spectra.fine, spectra.treble
         whole = bands.sum(axis=2, keepdims=True)
         power = np.concatenate([whole, bands, (treble[..., :1] + treble[..., 1:]) / 2], axis=2)
         live = spectra.live[::2] & spectra.live[1::2]
-        apart = ~(twins[::2] | twins[1::2] | np.eye(live.shape[1], dtype=bool))
+        apart = different(live.shape[1]) & ~(twins[::2] | twins[1::2])
         levels, delay, likeness = self._levels.update(quantised(_mean(power)), live, apart)
         level, floor, peak = levels.level, levels.floor, levels.peak
-        top, gain = peak[..., :1], floor[..., SPEECH_BANDS].mean(axis=2, keepdims=True)
+        top, gain = peak[..., :1], speech_band_mean(floor)[..., None]
         fine_level = decibels(_mean(fine))
 
-        flat, steady = flatten(spectra.power), flatten(noise)
-        harmonics = np.maximum(flat - 1.4 * steady, 0) * mask
+        flat, steady = flatten(spectra.power), self._noise.update(spectra)
+        harmonics = np.maximum(flat - 1.4 * steady, 0)
         pitch, strength, voicing = self._voicing(harmonics, steady)
         # Each channel's rival is the other one that stands highest between its floor and peak.
         standing = (decibels(_mean(whole)) - (top + gain) / 2)[:, None, :, 0]
@@ -90,7 +90,7 @@ class Features:
             voicing,
             60 * arrival - 10,
             *_contrasts(levels, top, gain, peers.astype(np.float32)),
-            np.stack(scalars, axis=2),
+            _columns(scalars),
         ]
         return Measured(_whole_numbers(parts), levels, np.where(strength > _VOICED, pitch, np.nan))
 
@@ -112,7 +112,7 @@ class Features:
         return (
             np.where(first, pitch[::2], pitch[1::2]),
             np.maximum(strength[::2], strength[1::2]),
-            _side_by_side(np.stack(features, axis=2)),
+            _side_by_side(_columns(features)),
         )
 
 
@@ -138,7 +138,7 @@ def calibrated(levels: Levels, pitch: Samples, known: Calibration) -> Samples:
     voice, coupling = known.voice[..., WHOLE], known.coupling[..., WHOLE]
     expected = levels.sources + known.coupling
     # If the wearer were talking, the other microphones would be at just these levels.
-    surplus = (level[:, None] - expected)[..., SPEECH_BANDS].mean(axis=3)
+    surplus = speech_band_mean(level[:, None] - expected)
     surplus = np.where(levels.live[:, None], surplus, np.nan)
     strangers = np.where(np.isnan(voice)[..., None], levels.sources[..., WHOLE], SILENT)
     scalars = [
@@ -152,15 +152,21 @@ def calibrated(levels: Levels, pitch: Samples, known: Calibration) -> Samples:
         np.fmax.reduce(coupling + coupling.swapaxes(1, 2), axis=1) / 2,
         np.fmax.reduce(coupling, axis=1),
         np.fmax.reduce(coupling, axis=2),
-        voice - levels.floor[..., SPEECH_BANDS].mean(axis=2) - 20,
+        voice - speech_band_mean(levels.floor) - 20,
         40 * np.abs(pitch - known.pitch) - 20,
         40 * np.sqrt(known.evidence),
         40 * np.sqrt(known.evidence.max(axis=1, keepdims=True)) + 0 * whole,
         20 * np.isnan(voice).astype(np.float32),
     ]
     over_leak = level - np.fmax.reduce(expected, axis=1, initial=SILENT)
-    parts = [1.5 * over_leak - 10, level - known.voice + 15, np.stack(scalars, axis=2)]
-    return _whole_numbers([np.where(np.isnan(part), 0, part) for part in parts])
+    parts = [1.5 * over_leak - 10, level - known.voice + 15, _columns(scalars)]
+    inputs = _whole_numbers(parts)
+    inputs[np.isnan(inputs)] = 0
+    return inputs
+
+
+def _columns(arrays: Sequence[Samples]) -> Samples:
+    return np.array(arrays).transpose(1, 2, 0)
 
 
 def _mean(hops: Samples) -> Samples:
@@ -174,4 +180,4 @@ def _side_by_side(hops: Samples) -> Samples:
 def _whole_numbers(parts: list[Samples]) -> Samples:
     inputs = np.concatenate(parts, axis=2, dtype=np.float32)
     inputs *= _STEPS_PER_DB
-    return np.rint(inputs, out=inputs).clip(-127, 127, out=inputs)
+    return np.rint(inputs, out=inputs).clip(-_MOST, _MOST, out=inputs)

@@ -18,6 +18,8 @@ FORMAT = 2
 WEIGHTS = files("srr.frontend.vad") / "network.npz"
 UNIT, CEILING = 64, 511
 """The whole number that stands for an activation of 1, and the largest."""
+_PARTS = "entry", "entry_bias", "layers", "biases", "head", "head_bias", "dilations"
+_ZERO, _CEILING = np.float32(0), np.float32(CEILING)
 
 
 @cache
@@ -32,29 +34,31 @@ class Stage:
     """One half of the network, which keeps the past that its convolutions need."""
 
     def __init__(self, weights: Mapping[str, Array], name: str) -> None:
-        self._entry, self._entry_bias, self._layers, self._biases, self._head, self._head_bias = (
-            weights[f"{name}.{part}"]
-            for part in ("entry", "entry_bias", "layers", "biases", "head", "head_bias")
+        self._entry, self._entry_bias, layers, biases, self._head, self._head_bias, dilations = (
+            weights[f"{name}.{part}"] for part in _PARTS
         )
-        self._pasts = [History(dilation) for dilation in weights[f"{name}.dilations"].tolist()]
+        self._layers = [
+            (now, before, across, bias, History(dilation))
+            for (now, before, across), bias, dilation in zip(
+                layers, biases, dilations.tolist(), strict=True
+            )
+        ]
 
     def run(self, inputs: Samples) -> tuple[Samples, Samples]:
         """Take (strides, channels, features); return the last activations, and the log odds."""
-        hidden = _rectified(_product(inputs, self._entry) + self._entry_bias)
-        for past, (now, before, across), bias in zip(
-            self._pasts, self._layers, self._biases, strict=True
-        ):
-            total = _product(hidden, now)
-            total += _product(past.delay(hidden), before)
-            total += (hidden.max(axis=1) @ across + bias)[:, None]
-            hidden = _rectified(total)
-        return hidden, (_product(hidden, self._head) + self._head_bias) / UNIT
-
-
-def _product(rows: Samples, weights: Samples) -> Samples:
-    """As one matrix product, where numpy would make one for each stride."""
-    return (rows.reshape(-1, len(weights)) @ weights).reshape(*rows.shape[:2], -1)
+        # Products are taken of flat rows, or numpy would make one for each stride.
+        shape, width = (*inputs.shape[:2], -1), len(self._head)
+        rows = _rectified(inputs.reshape(-1, len(self._entry)).dot(self._entry) + self._entry_bias)
+        hidden = rows.reshape(shape)
+        for now, before, across, bias, past in self._layers:
+            rows = rows.dot(now)
+            rows += past.delay(hidden).reshape(-1, width).dot(before)
+            shared = np.maximum.reduce(hidden, axis=1).dot(across) + bias
+            hidden = rows.reshape(shape)
+            hidden += shared[:, None]
+            _rectified(rows)
+        return hidden, (rows.dot(self._head) + self._head_bias).reshape(shape) / UNIT
 
 
 def _rectified(total: Samples) -> Samples:
-    return np.rint(total, out=total).clip(0, CEILING, out=total)
+    return np.rint(total, out=total).clip(_ZERO, _CEILING, out=total)
