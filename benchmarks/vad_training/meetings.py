@@ -39,7 +39,7 @@ def pick(rng, odds):
 def meeting(seed):
     rng = np.random.default_rng(seed)
     channels = pick(rng, _CHANNELS)
-    layout = pick(rng, {"headsets": 0.44, "lapels": 0.22, "phones": 0.24, "call": 0.1})
+    layout = pick(rng, {"headsets": 0.42, "lapels": 0.21, "phones": 0.22, "call": 0.15})
     unmiked = 0 if layout == "call" else pick(rng, {0: 0.6, 1: 0.3, 2: 0.1})
     dry, speech = _talk(channels, unmiked, rng)
     shared = [_noise(rng) for _ in range(rng.random() < 0.3)]

@@ -54,7 +54,7 @@ def paths(layout, channels, unmiked, noises, rng):
     nearness = rng.uniform(*_NEARNESS.get(layout, (0, 0)))
     ring = rng.uniform(0.55, 1.1) if rng.random() < 0.8 else rng.uniform(0.05, 0.5)
     plain, colour = rng.random() < 0.07 and layout != "phones", rng.uniform(0, 4)
-    echo, lateness = rng.uniform(-32, 2), int(rng.uniform(0, 0.3) * SAMPLE_RATE)
+    echo, lateness = rng.uniform(-28, 18), int(rng.uniform(0, 0.3) * SAMPLE_RATE)
     for channel in range(channels):
         at = seat[channel] % SEATS
         scale = metres[at, at] if layout == "phones" else 10 ** (rng.normal(nearness, 2) / 20)
