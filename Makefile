@@ -6,7 +6,7 @@ JOBS ?= $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN))
 BIN := .venv/bin
 NPM := $(shell command -v npm)
 
-.PHONY: demo install test lint peers
+.PHONY: demo install test lint peers detector
 
 demo: install
 	$(BIN)/srr demo $(ARGS)
@@ -27,6 +27,18 @@ lint: .venv/.installed-dev .venv/typing node_modules/.package-lock.json
 # The benchmarks' peers. Silero's model runs on onnxruntime, so its PyTorch is left out.
 peers: .venv/.installed-dev .venv/.installed-peers
 	$(BIN)/pip install --quiet --no-deps silero-vad
+
+# Retrains the speech detector, in about an hour and with 5 GB in $(EXAMPLES). Each round is a number
+# of updates and a learning rate, and its first stage calibrates the examples for the next.
+EXAMPLES ?= .venv/vad-examples
+detector: .venv/.installed-dev .venv/.installed-train-vad
+	mkdir -p $(EXAMPLES)/meetings
+	$(BIN)/python -m benchmarks.vad_training.examples simulate $(EXAMPLES)/meetings 0 4000
+	set -e; for round in "1500 3e-3" "7000 2.5e-3" "17000 2e-3" "11500 1.3e-3"; do \
+		$(BIN)/python benchmarks/vad_training/fit.py $(EXAMPLES)/meetings $(EXAMPLES)/network.npz $$round; \
+		$(BIN)/python -m benchmarks.vad_training.examples calibrate $(EXAMPLES)/meetings $(EXAMPLES)/network.npz; \
+	done
+	cp $(EXAMPLES)/network.npz srr/frontend/vad/network.npz
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and \

@@ -11,7 +11,7 @@ import numpy as np
 
 from srr.frames import Bools, Samples
 from srr.frontend.crosstalk.calibration import Calibration, Calibrator
-from srr.frontend.crosstalk.levels import WHOLE
+from srr.frontend.crosstalk.levels import WHOLE, speech_band_mean
 from srr.frontend.hops import HOPS_PER_STRIDE, Array, Count, Latch, Sliding
 from srr.frontend.vad.features import Measured, calibrated
 from srr.frontend.vad.network import Stage, shipped
@@ -21,6 +21,9 @@ _FIRST_HOP, _SECOND_HOP, _NOW, _OTHERS, _NOISY = range(5)
 """The network's outputs. All but `_NOW` are `LOOK_AHEAD` hops behind its inputs."""
 # Log odds:
 _SPEECH, _WORTH_ASKING, _LIGHT, _SURELY_OTHERS = -0.2, -2.0, 0.5, 1.5
+_TOO_NOISY = -1.0
+_DROWNED = 19.0
+"""dB of a voice over the mean floor of a band, at about 0 dB of signal to noise."""
 # Strides:
 _CONSENT = 16
 """How long webrtcvad's word holds."""
@@ -75,7 +78,10 @@ class Detector:
         consent = self._consent.update(self._webrtc.check(wave[::HOPS_PER_STRIDE], loudness, asked))
         self.speaking = consent[-1] & (odds[-1, :, _NOW] > _LIGHT)
         speech = (odds[..., [_FIRST_HOP, _SECOND_HOP]] > _SPEECH) & consent[..., None]
-        count = self._noisy_count.update(live & (odds[..., _NOISY] > 0))
+        # Once a wearer's level is known, its height over the floor weighs in too.
+        height = known.voice[..., WHOLE] - speech_band_mean(measured.levels.floor)
+        lean = np.where(np.isnan(height), 0, ((_DROWNED - height) / 2).clip(-3.0, 2.0))
+        count = self._noisy_count.update(live & (odds[..., _NOISY] + lean > _TOO_NOISY))
         noisy = self._noisy.update(count >= _NOISY_FROM, count <= _NOISY_UNTIL)
         others = self._others(odds[..., _OTHERS].max(axis=1), live.any(axis=1))
         by_hop = (flags.repeat(HOPS_PER_STRIDE, axis=0) for flags in (noisy, others))
