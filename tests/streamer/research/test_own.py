@@ -66,7 +66,7 @@ def test_a_recording_from_one_microphone_gives_way_to_its_rttm(tmp_path, channel
 def test_stray_files_are_passed_over_but_a_damaged_recording_is_not(tmp_path):
     Acted("retro", 0, minutes=2).save(tmp_path)
     (tmp_path / "retro").mkdir()
-    for name in ("retro.eaf", "retro.docx", "retro/slides.pdf"):
+    for name in ("retro.pfsx", "retro.docx", "retro/slides.pdf"):
         (tmp_path / name).write_text("notes")
     assert not found(tmp_path)["retro"].has_audio
     (tmp_path / "retro.flac").write_text("notes")
