@@ -1,161 +1,193 @@
-"""Time and peak memory of every command, the Python API and the page, at every size.
+"""Time and peak memory of every way in, on a small and a large meeting.
 
-    python -m benchmarks.everything [--minutes 1 60 600] [--people 2 4 16] [--quick]
+    python -m benchmarks.everything [--minutes 1 30] [--slow]
 
-The meetings are simulated: made-up turns, and two minutes of synthetic voices over and over. Ten
-hours of sixteen people need 19 GB of temporary space. `srr ami fetch` is left out, since the
-network sets its pace. It runs on Linux.
+The meeting is simulated: AMI's timing in four LibriSpeech voices that no model was trained on,
+repeated after half an hour. The peer is webrtcvad plus WORLD DIO on its four channels. `--slow`
+adds training, evaluation, sixteen phones and the home page with 500 meetings. It runs on Linux.
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import time
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
+import psutil
 import soundfile
 
 from benchmarks.analyse_cpu import peer_seconds
 from benchmarks.page import WATCH
-from srr.clock import SAMPLE_RATE
-from srr.simulation.room import mix
-from srr.simulation.voice import Utterance, Voice, perform
+from srr.clock import FRAME_RATE, SAMPLE_RATE
+from srr.simulation.room import Room, mix
+from tests.support import spoken
 from tests.support.browser import chromium, visit
-from tests.support.discussion import discussion, write_rttm
+from tests.support.discussion import write_rttm
 from tests.support.needs import DATA, SRR
-from tests.support.serving import serve
+from tests.support.serving import room, serve, wait_for
 
-LOOP = 120
-IN_MEMORY = 60
-"""The most minutes for `analyse_samples`, whose input is an array, and for `srr live`."""
+MEETING, LONGEST = "EN2002a", 30
+LATE = (0, 3.2, 7.7, 1.4)
+"""The seconds by which each recorder starts late."""
 
 # A child starts with its parent's peak memory, so a small process stands between.
 METER = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
 """
 API_SAMPLES = """
 import sys, soundfile, srr
 for event in srr.analyse_samples(*soundfile.read(sys.argv[1], dtype="int16")): pass
 """
-API_TIMELINE = """
-import pathlib, sys, srr
-for event in srr.analyse_timeline(*srr.read_rttm(pathlib.Path(sys.argv[1])).values()): pass
-"""
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
 
 
 def cost(*command, stdin=None):
-    """The seconds and peak megabytes of a command."""
     meter = [sys.executable, "-S", "-c", METER, *map(str, command)]
     done = subprocess.run(meter, stdin=stdin, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return tuple(map(float, done.stdout.split()))
+    return Cost(*map(float, done.stdout.split()))
 
 
 def served(began, srr):
+    """The cost of a server so far, with the CPU time of its finished workers."""
     status = Path(f"/proc/{srr.process.pid}/status").read_text()
-    return time.perf_counter() - began, int(status.split("VmHWM:")[1].split()[0]) / 1024
+    peak = int(status.split("VmHWM:")[1].split()[0]) / 1024
+    cpu = sum(psutil.Process(srr.process.pid).cpu_times()[:4])
+    return Cost(time.perf_counter() - began, cpu, peak)
+
+
+def write_inputs(folder, speech, headsets, laptop):
+    """One meeting in every form that srr takes."""
+    soundfile.write(folder / "meeting.wav", headsets, SAMPLE_RATE, "PCM_16", format="RF64")
+    soundfile.write(folder / "laptop.wav", laptop, SAMPLE_RATE)
+    opus = ["-c:a", "libopus", "-mapping_family", "255", "-compression_level", "0"]
+    command = ["ffmpeg", "-v", "error", "-i", "meeting.wav", *opus, "meeting.opus"]
+    subprocess.run(command, cwd=folder, check=True, stdin=subprocess.DEVNULL)
+    (folder / "tracks").mkdir()
+    for who, column, late in zip("ABCD", headsets.T, LATE, strict=True):
+        soundfile.write(
+            folder / f"tracks/{who}.wav", column[int(late * SAMPLE_RATE) :], SAMPLE_RATE
+        )
+    turns = sorted(
+        (*span / FRAME_RATE, who)
+        for who, column in zip("ABCD", speech.T, strict=True)
+        for span in spoken.spans(column)
+    )
+    write_rttm(folder / "meeting.rttm", [(who, start, end) for start, end, who in turns])
+    cues = (f"{_stamp(start)} --> {_stamp(end)}\n<v {who}>words\n" for start, end, who in turns)
+    (folder / "meeting.vtt").write_text("\n".join(["WEBVTT\n", *cues]))
+
+
+def _stamp(seconds):
+    return f"{timedelta(seconds=int(seconds))!s:0>8}.{int(seconds % 1 * 1000):03}"
+
+
+def uploaded(path):
+    with room() as srr:
+        began, start = time.perf_counter(), served(0, srr).cpu
+        upload = f"/room/uploads/{srr.call('POST', '/room/uploads').json()['id']}"
+        srr.call("PUT", f"{upload}/files/{path.name}", path.read_bytes()).raise_for_status()
+        for step in ("plan", "analyse"):
+            srr.call("POST", f"{upload}/{step}").raise_for_status()
+        wait_for(lambda: not psutil.Process(srr.process.pid).children(), seconds=3600)
+        assert srr.call("GET", upload).json()["state"] == "done"
+        wall, cpu, peak = served(began, srr)
+        return Cost(wall, cpu - start, peak)
 
 
 def replayed(source, out):
     began = time.perf_counter()
     with serve("replay", source, "--speed", 1_000_000, "--out", out) as srr:
-        while "Report:" not in srr.output:
-            assert srr.process.poll() is None, srr.output
-            time.sleep(0.02)
-        yield "srr replay, RTTM", served(began, srr)
+        srr.printed("Report:")
+        yield "replay, RTTM", served(began, srr)
         with chromium() as browser:
-            for name, url in (
-                ("The page", srr.url),
-                ("The report", (out / "report.html").as_uri()),
-            ):
+            for name, url in ("page", srr.url), ("report", (out / "report.html").as_uri()):
                 with visit(browser, url, WATCH) as page:
                     opened = page.evaluate("opened") / 1000
                     heap = page.context.new_cdp_session(page).send("Runtime.getHeapUsage")
-                    yield f"{name} opens (JavaScript's heap)", (opened, heap["usedSize"] / 1e6)
+                    yield f"The {name} opens", Cost(opened, np.nan, heap["usedSize"] / 1e6)
 
 
-def headsets(people):
-    said = [
-        Utterance(ord(who) - ord("A"), *when) for who, *when in discussion(people, LOOP, seed=7)
-    ]
-    voices = [Voice(95 + 130 * share, 1 + share / 5) for share in np.linspace(0, 1, people)]
-    said = [utterance for utterance in said if utterance.end - utterance.start > 0.1]
-    return mix(np.concatenate(list(perform(said, voices, LOOP))), seed=7)
-
-
-def sized(folder, loop, minutes):
+def sized(folder):
     """The costs that grow with the meeting."""
-    people, wav = loop.shape[1], folder / "meeting.wav"
-    rttm = write_rttm(folder / "meeting.rttm", discussion(people, minutes * 60))
-    whole = (loop * 32767).astype(np.int16)
-    with soundfile.SoundFile(wav, "w", SAMPLE_RATE, people, "PCM_16", format="RF64") as file:
-        for second in range(0, minutes * 60, LOOP):
-            file.write(whole[: (minutes * 60 - second) * SAMPLE_RATE])
-
-    yield "srr analyse, WAV", cost(*SRR, "analyse", wav, "--out", folder / "heard")
-    yield "srr analyse, RTTM", cost(*SRR, "analyse", rttm, "--out", folder / "timed")
-    if minutes <= IN_MEMORY:
-        with wav.open("rb") as pipe:
-            options = ("--no-browser", "--port", 0, "--out", folder / "piped")
-            yield "srr live, unpaced pipe", cost(*SRR, "live", "-", *options, stdin=pipe)
-        yield "analyse_samples (with its array)", cost(sys.executable, "-c", API_SAMPLES, wav)
-    yield "analyse_timeline", cost(sys.executable, "-c", API_TIMELINE, rttm)
-    yield "srr report", cost(*SRR, "report", folder / "heard")
+    wav, rttm = folder / "meeting.wav", folder / "meeting.rttm"
+    for name, arguments in {
+        "WAV": [wav],
+        "WAV, --hop 1": [wav, "--hop", 1],
+        "Opus": [folder / "meeting.opus"],
+        "unaligned tracks": [folder / "tracks"],
+        "one microphone": [folder / "laptop.wav"],
+        "RTTM": [rttm],
+        "transcript": [folder / "meeting.vtt"],
+        "RTTM and audio": [rttm, wav],
+    }.items():
+        yield f"analyse, {name}", cost(*SRR, "analyse", *arguments, "--out", folder / name)
+    with wav.open("rb") as pipe:
+        options = ("--no-browser", "--port", 0, "--out", folder / "piped")
+        yield "live, unpaced pipe", cost(*SRR, "live", "-", *options, stdin=pipe)
+    yield "room, an upload (the server's memory)", uploaded(wav)
+    yield "analyse_samples, with its array", cost(sys.executable, "-c", API_SAMPLES, wav)
+    yield "report", cost(*SRR, "report", folder / "WAV")
     for kind in ("eaf", "textgrid"):
-        yield f"srr export --to {kind}", cost(*SRR, "export", folder / "heard", "--to", kind)
+        yield f"export --to {kind}", cost(*SRR, "export", folder / "WAV", "--to", kind)
     yield from replayed(rttm, folder / "replayed")
 
 
-def unsized(folder, quick):
+def unsized(folder, slow):
     """The costs that have one size."""
-    minute, ami = DATA / "ami/headsets/ES2004a_750-810.flac", ("--data", DATA / "ami")
-    yield "srr --help (best of 5)", min(cost(*SRR, "--help") for _ in range(5))
-    runs = (cost(*SRR, "analyse", minute, "--out", folder / str(run)) for run in range(5))
-    yield "srr analyse, the real minute (best of 5)", min(runs)
+    yield "--help", min(cost(*SRR, "--help") for _ in range(5))
     began = time.perf_counter()
     with serve("demo") as srr, srr.connect(types="roles") as client:
         client.until("roles")
-        yield "srr demo, to its first update", served(began, srr)
-    yield "srr devices", cost("sh", "-c", '"$@" || true', "sh", *SRR, "devices")
-    if not quick:
-        yield "srr train, AMI", cost(*SRR, "train", *ami, "--out", folder / "model.npz")
-        yield "srr evaluate --fixed, AMI", cost(*SRR, "evaluate", *ami, "--fixed")
-
-
-def cell(found):
-    return f"{found[0]:.2f} s, {found[1]:.0f} MB" if found else ""
+        yield "demo, to its first update", served(began, srr)
+    if slow:
+        ami = ("--data", DATA / "ami")
+        yield "train, AMI", cost(*SRR, "train", *ami, "--out", folder / "model.npz")
+        yield "evaluate --fixed, AMI", cost(*SRR, "evaluate", *ami, "--fixed")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--minutes", type=int, nargs="+", default=[1, 60, 600])
-    parser.add_argument("--people", type=int, nargs="+", default=[2, 4, 16])
-    parser.add_argument("--quick", action="store_true", help="leave out training and evaluation")
+    parser.add_argument("--minutes", type=int, nargs="+", default=[1, 30])
+    parser.add_argument("--slow", action="store_true")
     options = parser.parse_args()
 
+    speech = spoken.timing(MEETING, 60, 60 * min(max(options.minutes), LONGEST))
+    dry = spoken.speak(speech, spoken.HELD_OUT_VOICES)
+    whole = speech, mix(dry, spoken.HEADSETS), mix(dry, Room(layout="laptop"))
+    peer = peer_seconds(whole[1]) / (len(speech) / FRAME_RATE / 60)  # for each minute
     with TemporaryDirectory() as scratch:
-        for name, found in unsized(Path(scratch), options.quick):
-            print(f"| {name} | {cell(found)} |", flush=True)
-    for people in options.people:
-        loop, columns = headsets(people), []
+        os.environ["SRR_MEETINGS"] = scratch
+        for name, (wall, _, peak) in unsized(Path(scratch), options.slow):
+            print(f"{name}: {wall:.2f} s, {peak:.0f} MB", flush=True)
         for minutes in options.minutes:
-            with TemporaryDirectory() as scratch:
-                columns.append(dict(sized(Path(scratch), loop, minutes)))
-        print(f"\n| {people} people | {' | '.join(f'{m} min' for m in options.minutes)} |")
-        print("|---" * (len(columns) + 1) + "|")
-        for name in dict.fromkeys(name for column in columns for name in column):
-            print(f"| {name} | {' | '.join(cell(column.get(name)) for column in columns)} |")
-        peer = peer_seconds(loop) * 60 / LOOP  # for each minute
-        ratios = (
-            f"{column['srr analyse, WAV'][0] / (peer * minutes):.2f}"
-            for column, minutes in zip(columns, options.minutes, strict=True)
-        )
-        print(f"| WAV time over webrtcvad + DIO's | {' | '.join(ratios)} |", flush=True)
+            print(f"\n{minutes} min: wall time, CPU over the peer's, peak memory")
+            (folder := Path(scratch, str(minutes))).mkdir()
+            rates = FRAME_RATE, SAMPLE_RATE, SAMPLE_RATE
+            cut = (
+                np.resize(array, (minutes * 60 * rate, array.shape[1]))
+                for array, rate in zip(whole, rates, strict=True)
+            )
+            write_inputs(folder, *cut)
+            for name, (wall, cpu, peak) in sized(folder):
+                ratio = cpu / peer / minutes
+                print(f"  {name:40}{wall:7.2f} s{ratio:7.2f}{peak:6.0f} MB", flush=True)
+    for name in ("phones", "home") if options.slow else ():
+        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
 
 
 if __name__ == "__main__":
