@@ -13,9 +13,9 @@ from streamer.server.access import HOST, Access, Permission, new_token
 from streamer.server.app import create_app
 from streamer.server.connections import serving
 from streamer.server.hub import Hub
-from streamer.server.joining import audio_routes, host_routes, own_routes
 from streamer.server.listener import Listener, given_tls
-from streamer.server.routes import MeetingRoutes
+from streamer.server.routes import join_panel, microphone, own_view
+from streamer.server.routes.meeting import MeetingRoutes
 from streamer.settings.server import DEFAULT_JOIN_PORT, DEFAULT_PORT, ServerSettings
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Server:
 
     @asynccontextmanager
     async def running(self, more_routes: Sequence[BaseRoute] = ()) -> AsyncIterator[None]:
-        routes = [*MeetingRoutes().routes, *_phone_routes(), *host_routes.routes(), *more_routes]
+        routes = [*MeetingRoutes().routes, *_phone_routes(), *join_panel.routes(), *more_routes]
         async with self._serving:
             await self._serve(self.listener, routes, self._tokens, needs_token=self.needs_token)
             try:
@@ -124,7 +124,7 @@ class Server:
 
 
 def _phone_routes() -> list[BaseRoute]:
-    return [*audio_routes.routes(), *own_routes.routes()]
+    return [*microphone.routes(), *own_view.routes()]
 
 
 def _absolute(path: str | None) -> str | None:

@@ -1,1 +1,1 @@
-"""Microphones that join over the network: their port, their keys and their routes."""
+"""Microphones that join over the network: their port, their keys and their streams."""

@@ -1,0 +1,1 @@
+"""The routes, by who uses them: watchers, microphones, their owners and the host."""
