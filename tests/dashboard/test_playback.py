@@ -15,8 +15,8 @@ from tests.support.recordings import RATE, zipped
 from tests.support.serving import serve, wait_for
 from tests.support.virtual_room import open_room
 
-PITCHES = np.arange(5000, 7000, 250)
-"""Of the steady tone that marks each channel, in Hz."""
+PITCHES = np.arange(3250, 5250, 250)
+"""Of the steady tone that marks each channel, in Hz. Resampling would weaken higher ones."""
 AMPLITUDE = 0.01
 WINDOW = 512
 
@@ -70,7 +70,6 @@ def play(page, room, people):
     spectra = np.abs(np.fft.rfft(np.array(windows) * np.hanning(WINDOW)[:, None], axis=1))
     tones = np.median(spectra[:, PITCHES[:people] * WINDOW // RATE], axis=0) * 4 / WINDOW
     levels = 20 * np.log10(tones / AMPLITUDE)
-    print(levels.T.round(1))
     return levels
 
 
