@@ -73,9 +73,10 @@ class Roster:
             raise InputError(f"The limit of {MAX_PEOPLE} people is reached. Leave someone out.")
 
     def join(self, person: Participant) -> None:
-        """Add someone, or take back someone who had left."""
+        """Add someone, or take them back. Where everyone shares a microphone, so do they."""
         if all(member.id != person.id for member in self.members):
-            self.members += (person,)
+            shared = person.id != OTHER_VOICES and {p.shared for p in self.members} == {True}
+            self.members += (replace(person, shared=True) if shared else person,)
         self.departed -= {person.id}
 
     def leave(self, id: str) -> None:
@@ -131,6 +132,11 @@ def check_count(people: int, where: str = "This meeting", most: int = MAX_SPEAKE
             f"{where} has {people} people, and the limit is {most}. "
             + ("Name some in --exclude." if people <= MAX_SPEAKERS else "Remove some from it.")
         )
+
+
+def letters(count: int) -> list[Participant]:
+    """So many participants, however few, named by their letters."""
+    return [Participant(letter(number), letter(number)) for number in range(count)]
 
 
 def lettered(people: int, names: Sequence[str] = ()) -> list[Participant]:

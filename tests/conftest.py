@@ -1,12 +1,15 @@
 import os
 import signal
+import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
 
-from tests.support.needs import DATA, need
+from tests.support.needs import DATA, ROOT, need
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["HF_HUB_CACHE"] = str(ROOT / ".pytest_cache/hub")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -29,6 +32,16 @@ def real_minute(data):
     return data / "ami/headsets/ES2004a_750-810.flac"
 
 
+@pytest.fixture(scope="session")
+def segmentation_model():
+    """The model's file, which is downloaded into the checkout once. Commands find it there."""
+    code = "from streamer.segmenter import model_file; print(model_file())"
+    online = os.environ | {"HF_HUB_OFFLINE": "0"}
+    done = subprocess.run([sys.executable, "-c", code], env=online, capture_output=True, text=True)
+    need(not done.returncode, f"no segmentation model: {done.stderr[-300:]}")
+    return done.stdout.strip()
+
+
 @pytest.fixture(autouse=True)
 def away_from_users_files(tmp_path, monkeypatch):
     """No test, and no command that it starts, touches the user's files or the network."""
@@ -36,3 +49,4 @@ def away_from_users_files(tmp_path, monkeypatch):
     monkeypatch.setenv("SRR_MEETINGS", str(tmp_path / "srr-meetings"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("SRR_AMI_MIRROR", "no-mirror")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")

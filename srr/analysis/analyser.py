@@ -12,7 +12,7 @@ from srr.analysis.tracker import Tracker, Update
 from srr.clock import SAMPLES_PER_FRAME, to_seconds
 from srr.errors import InputError
 from srr.frames import Frames, Mic, Samples, unheard
-from srr.frontend import FrontEnd
+from srr.frontend import FrontEnd, LearnsVoices
 from srr.roles.custom import as_role_model
 from srr.roles.files import load_model
 from srr.roles.model import RoleModel
@@ -198,6 +198,11 @@ class Analyser:
             if id in people and not hidden and not people[id].speaking:
                 known = round(db, 1) if math.isfinite(db) else None
                 people[id] = replace(people[id], level=known, speaking=speaks)
+        if isinstance(self.front_end, LearnsVoices):
+            for id, learnt in zip(roster.speakers, self.front_end.learnt().tolist(), strict=False):
+                if meter := people.get(roster.merged.get(id, id)):
+                    most = max(round(learnt, 2), meter.learnt or 0.0)
+                    people[meter.participant] = replace(meter, learnt=most)
         if other := people.get(events.OTHER_VOICES):
             people[other.participant] = replace(other, speaking=bool(self._latest.others[0]))
         return events.Levels(t=self.elapsed, people=list(people.values()))

@@ -136,7 +136,8 @@ class Tracker:
         members, window = self._roster.members, self.conversation.window()
         metadata = SpeakerMetadata(self._chair, tuple(person.formal_role for person in members))
         ids, talk = [person.id for person in members], self._tally.talk(window)
-        update = roles_event(window, talk, ids, model, metadata, self._hop)
+        shared = [person.shared for person in members]
+        update = roles_event(window, talk, ids, model, metadata, self._hop, shared)
         announced = self.announced
         update.people = [person for person in update.people if person.participant in announced]
         update.open = self.open

@@ -7,6 +7,7 @@ from srr.events import OTHER_VOICES, ROLES, PersonRole, Roles, Status, Talk
 from srr.frames import HEARD_ENOUGH, Mic
 from srr.roles.model import RoleModel, SpeakerMetadata, judge
 from srr.turns.window import Window, count_frames
+from srr.roles.one_microphone import less_sure
 
 DESCRIBED = to_frames(20)
 """A role is given only to someone heard for half of this much of the moment that it describes."""
@@ -20,6 +21,7 @@ def roles_event(
     model: RoleModel | None,
     metadata: SpeakerMetadata,
     hop: int,
+    shared: Sequence[bool],
 ) -> Roles:
     middle = model is not None and model.info.describes == "middle"
     statuses = _statuses(window, _stretch(window, DESCRIBED, middle), "ok" if model else "off")
@@ -31,7 +33,8 @@ def roles_event(
         role, p, evidence = None, None, []
         if estimate and status == "ok":
             role, evidence = ROLES[estimate.p[person].argmax()], estimate.evidence[person]
-            p = dict(zip(ROLES, estimate.p[person].round(8).tolist(), strict=True))
+            sure = less_sure(estimate.p[person]) if shared[person] else estimate.p[person]
+            p = dict(zip(ROLES, sure.round(8).tolist(), strict=True))
         people.append(
             PersonRole(
                 participant=ids[person],

@@ -1,6 +1,6 @@
 """Front ends, which turn channels of audio into speakers' frames, and their stages."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from srr.frames import Bools, Floats, Frames, Samples
 
@@ -23,3 +23,11 @@ class FrontEnd(Protocol):
 
     def meters(self) -> tuple[Floats, Bools]:
         """Each speaker's latest level in dB (NaN if unknown), and whether they seem to speak."""
+
+
+@runtime_checkable
+class LearnsVoices(Protocol):
+    """A front end that tells speakers apart by voice, and learns them as it goes."""
+
+    def learnt(self) -> Floats:
+        """How far each speaker's voice is learnt, from 0 to 1."""

@@ -32,8 +32,11 @@ class Seat:
     """From 1."""
 
 
-def connect(settings: CaptureSettings) -> list[Seat]:
-    """Open the devices, and give a seat for each person. An absent device's stream has ended."""
+def connect(settings: CaptureSettings, *, shared: bool = False) -> list[Seat]:
+    """Open the devices, and give a seat for each person. An absent device's stream has ended.
+
+    A `shared` microphone has a seat for each channel that is named, or else for its first.
+    """
     with ExitStack() as on_failure:
         first = Stream()
         on_failure.callback(first.close)
@@ -46,8 +49,11 @@ def connect(settings: CaptureSettings) -> list[Seat]:
             stream.wait()
         stream_of = dict(zip(dict.fromkeys(devices), streams, strict=True))
         seats = [Seat(stream_of[device], channel) for device, channel in pairs]
-        seats = seats or _guess(streams, named=bool(settings.device))
-        _check_count(seats, given=bool(pairs))
+        if shared:
+            seats = seats or [Seat(stream, 1) for stream in streams]
+        else:
+            seats = seats or _guess(streams, named=bool(settings.device))
+            _check_count(seats, given=bool(pairs))
         on_failure.pop_all()
         return seats
 
@@ -154,9 +160,9 @@ def _alone(stream: Stream, named: bool) -> int:
     doubtful = count == 2 or device.is_built_in or layout.is_one_spot(sound[:, :count])
     if not named and count > 1 and doubtful:
         raise DeviceError(
-            f"The default input, {device.label}, may be one microphone with {count} channels, and "
-            "each person needs their own. Run `srr devices --check`, or give --device, one of:"
-            + listing(stream.inputs)
+            f"The default input, {device.label}, may be one microphone with {count} channels. If "
+            "everyone shares it, say how many with --people. If each has their own, run "
+            "`srr devices --check`, or give --device, one of:" + listing(stream.inputs)
         )
     return count
 
@@ -165,9 +171,9 @@ def _check_count(seats: Sequence[Seat], *, given: bool) -> None:
     if len(seats) < MIN_PEOPLE:
         what = "--channels names one channel" if given else f"{seats[0].stream.input.label} is mono"
         raise DeviceError(
-            f"{what}, and roles come from how people take turns, so each person needs a microphone "
-            "and a channel of their own. Use an interface with several inputs, or repeat --device "
-            f"for several USB headsets, {_GUIDE}.{_WINDOWS_WIDTH}"
+            f"{what}, and roles come from how people take turns. If everyone shares this "
+            "microphone, say how many with --people. Otherwise use an interface with several "
+            f"inputs, or repeat --device for several USB headsets, {_GUIDE}.{_WINDOWS_WIDTH}"
         )
     if len(seats) > MAX_PEOPLE:
         raise DeviceError(

@@ -25,6 +25,8 @@ def analyse(
     title: options.Title = None,
     date: options.Date = None,
     names: options.Names = None,
+    people: options.People = None,
+    segmentation_model: options.SegmentationModel = None,
     chair: options.Chair = None,
     formal_roles: options.FormalRoles = None,
     exclude: options.Exclude = None,

@@ -23,6 +23,11 @@ Config = Annotated[
 ]
 Out = Annotated[Path | None, Option(metavar="DIR", help="The meeting's folder.")]
 Names = Annotated[str | None, Option(metavar="A,B,…", help="Names to show, in order.")]
+People = Annotated[int | None, Option(metavar="N", help="How many people share one microphone.")]
+SegmentationModel = Annotated[
+    str | None,
+    Option(metavar="FILE", help="For one microphone: the model's file, in place of a download."),
+]
 Chair = Annotated[str | None, Option(metavar="NAME", help="Who chairs. Inferred if not given.")]
 FormalRoles = Annotated[
     str | None,

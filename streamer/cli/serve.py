@@ -1,5 +1,6 @@
 """`srr demo`, `srr live`, `srr room` and `srr replay`: meetings with a page and a websocket."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -70,6 +71,8 @@ def live(
     config: options.Config = None,
     title: options.Title = None,
     names: options.Names = None,
+    people: options.People = None,
+    segmentation_model: options.SegmentationModel = None,
     chair: options.Chair = None,
     formal_roles: options.FormalRoles = None,
     exclude: options.Exclude = None,
@@ -84,7 +87,7 @@ def live(
     port: Port = None,
     browser: Browser = None,
 ) -> None:
-    """Capture a meeting from headsets or phones, and record its events."""
+    """Capture a meeting from headsets, phones or one microphone, and record its events."""
     settings = options.settings_from(**locals())
     if pipe not in (None, "-"):
         raise SettingsError(
@@ -131,6 +134,8 @@ def replay(
     date: options.Date = None,
     title: options.Title = None,
     names: options.Names = None,
+    people: options.People = None,
+    segmentation_model: options.SegmentationModel = None,
     chair: options.Chair = None,
     formal_roles: options.FormalRoles = None,
     exclude: options.Exclude = None,
@@ -153,9 +158,12 @@ def replay(
     settings = options.settings_from(**locals())
     from streamer.hosting.session import Plan
     from streamer.hosting.single import serve_meeting
+    from streamer.progress import progress_bar
     from streamer.sources.opening import open_source
 
-    source = open_source(sources, settings, yes=yes)
-    for line in source.plan.lines() if source.plan else ():
-        print(line)
-    serve_meeting(Plan(out=out, speed=speed), source, settings)
+    with closing(open_source(sources, settings, yes=yes)) as source:
+        for line in source.plan.lines() if source.plan else ():
+            print(line)
+        with progress_bar(source.title) as show:
+            source.first_pass(lambda done: show(done, source.duration))
+        serve_meeting(Plan(out=out, speed=speed), source, settings)

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from srr.errors import SettingsError
 from streamer.server.joining.microphones import Microphones
 from streamer.settings import Settings
+from streamer.sources.shared import with_voices
 from streamer.sources.source import Source
 
 
@@ -11,6 +13,11 @@ def live_input(
     settings: Settings, *, pipe: bool = False, resume: Path | None = None
 ) -> tuple[Source, Microphones | None]:
     """The source, and with `join` the microphones that feed it."""
+    if settings.people and settings.join:
+        raise SettingsError(
+            "--people is for one microphone that everyone shares, and with --join each has their "
+            "own. Choose one of them."
+        )
     wired: Source | None = None
     if pipe:
         from streamer.sources.pipe import PipeSource
@@ -21,6 +28,6 @@ def live_input(
 
         wired = DeviceSource(settings)
     if wired and not settings.join:
-        return wired, None
+        return with_voices(wired, settings), None
     microphones = Microphones(wired, resume)
     return microphones.source, microphones

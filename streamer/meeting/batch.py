@@ -24,11 +24,15 @@ def analyse(
 
     Nothing half-made is left if this fails, but for the record of a pipe.
     """
-    with (
-        closing(source),
-        new_meeting(source, settings, out) as meeting,
-        closing(_decoded_ahead(source)) as blocks,
-    ):
+    with closing(source):
+        source.first_pass(progress)
+        return _run(source, settings, out, progress)
+
+
+def _run(
+    source: Source, settings: Settings, out: Path | None, progress: Callable[[float], None] | None
+) -> Path:
+    with new_meeting(source, settings, out) as meeting, closing(_decoded_ahead(source)) as blocks:
         for block in blocks:
             meeting.take(block)
             meeting.recorder.check_disk()

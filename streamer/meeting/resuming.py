@@ -100,11 +100,20 @@ def _live_record(folder: Path) -> Record:
         raise InputError(
             f"The meeting in {folder} was not live, so it cannot be resumed. Start a new meeting."
         )
+    if any(person.shared for person in record.header.participants):
+        raise InputError(
+            f"The meeting in {folder} had one microphone, and voices are never stored, so srr no "
+            "longer knows who is who. Start a new meeting. `srr report` still reads this one."
+        )
     return record
 
 
 def _check_fit(record: Record, source: Source, settings: Settings, folder: Path) -> None:
     header, people = record.written_header, len(record.roster.speakers)
+    if source.shared:
+        raise SettingsError(
+            f"In the meeting in {folder} each person had a microphone. Leave --people out."
+        )
     if len(source.speakers) != people:
         raise SettingsError(
             f"The meeting in {folder} has {people} people, and this input has "

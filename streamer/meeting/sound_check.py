@@ -48,7 +48,7 @@ class _Microphone:
         if len(self.own) >= FEW_WORDS:
             if np.percentile(self.own, 75) < FAINT + HYSTERESIS * (self.finding == "faint"):
                 return "faint"
-            return "checked"
+            return "checked" if meter.learnt in (None, 1) else None
         if len(self.others) == REMEMBERED and np.ptp(self.others) < STEADY and meter.learnt is None:
             return "hiss"
         return None

@@ -1,6 +1,6 @@
 """Meetings on one microphone, real and simulated, and the score of a diariser on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import soundfile
@@ -8,12 +8,14 @@ from scipy.optimize import linear_sum_assignment
 
 from srr.clock import FRAME_RATE, SAMPLE_RATE, SAMPLES_PER_FRAME, to_frames
 from srr.corpus.rttm import read_rttm
+from srr.events import Turn
 from srr.frames import Frames, Mic
 from srr.frontend.diarisation.recorded import FirstPass
 from srr.settings import MAX_PEOPLE
 from srr.simulation.room import Room, mix
+from streamer.record.reading import read_record
 from tests.support.needs import DATA
-from tests.support.spoken import bridged, real_minute, spans, speak, timing
+from tests.support.spoken import HELD_OUT_VOICES, bridged, real_minute, spans, speak, timing
 
 LAPTOP = Room(layout="laptop", noise=(20, 30), knocks_a_minute=2)
 
@@ -87,6 +89,15 @@ def simulated(speech, voices, seed=0, room=LAPTOP):
     return Meeting(mix(speak(speech, voices, seed), room, seed)[:, 0], speech)
 
 
+def taking_turns(turns):
+    """A laptop's recording of these (person, start, end), in voices that nothing was tuned on."""
+    people, _, ends = np.transpose(turns)
+    speech = np.zeros((to_frames(ends.max() + 1), int(people.max()) + 1), bool)
+    for person, start, end in turns:
+        speech[to_frames(start) : to_frames(end), person] = True
+    return simulated(speech, HELD_OUT_VOICES, room=replace(LAPTOP, reverberation=0.25))
+
+
 def with_sound_check(meeting, seconds=10):
     """Each person's first `seconds` of speech that nobody overlaps, one after another."""
     frames = meeting.audio[: len(meeting.speech) * SAMPLES_PER_FRAME].reshape(-1, SAMPLES_PER_FRAME)
@@ -112,6 +123,16 @@ def first_pass(segmenter, audio, people=None):
     for column, voice in zip(speech.T, voices, strict=True):
         for start, end in voice:
             column[start:end] = True
+    return speech
+
+
+def recorded_speech(folder):
+    """The turns in a meeting's folder, as frames with a column for each participant."""
+    record = read_record(folder)
+    ids, events = [person.id for person in record.participants], list(record.events())
+    speech = np.zeros((to_frames(events[-1].t), len(ids)), bool)
+    for turn in (event for event in events if isinstance(event, Turn)):
+        speech[to_frames(turn.start) : to_frames(turn.end), ids.index(turn.participant)] = True
     return speech
 
 

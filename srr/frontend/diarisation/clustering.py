@@ -14,9 +14,9 @@ from srr.frontend.hops import Array
 LEAST_SECONDS = 4.0
 """Less speech than this does not make a voice."""
 
-_APART, _CHANCE = 1.8, 6.0
+_APART, _CHANCE = 1.5, 6.0
 """The distance between two people's voices, and what chance adds to it for each 1/second."""
-_AS_ONE, _FACTORS = (0, 0.75, 1), (0.7, 1.05, 1.6)
+_AS_ONE, _FACTORS = (0, 0.75, 1), (0.65, 0.85, 1.6)
 """Factors on that distance, by how often the segmentation model takes the two for one speaker."""
 _ROUNDS, _AXES, _OUTLIERS = 4, 2, 8
 

@@ -15,7 +15,7 @@ SHAPE = (CEPSTRA + 1, CEPSTRA + 1)
 
 _PRIOR = FRAME_RATE
 """The frames' worth by which a voice's covariance leans on that of all voices."""
-_INDEPENDENT = 0.15
+FRAME_WORTH = 0.15
 """What a frame is worth as evidence, since its neighbours say much the same."""
 
 
@@ -53,7 +53,7 @@ def log_likelihoods(pieces: Array, voices: Floats) -> Floats:
     form = centring.mT @ np.linalg.solve(covariance, centring)
     form[:, 0, 0] += np.linalg.slogdet(covariance).logabsdet
     size = SHAPE[0] * SHAPE[1]
-    evidence: Floats = -_INDEPENDENT / 2 * (pieces.reshape(-1, size) @ form.reshape(-1, size).T)
+    evidence: Floats = -FRAME_WORTH / 2 * (pieces.reshape(-1, size) @ form.reshape(-1, size).T)
     return evidence
 
 
