@@ -60,7 +60,8 @@ class Roster:
         taken = {person.id for person in self.members}
         free = (letter(n) for n in range(len(self.speakers), 2 * MAX_SPEAKERS))
         id = next(id for id in free if id not in taken)
-        return self._like_the_rest(id, name or id)
+        person = self._like_the_rest(id, name or id)
+        return unnamed_voice(id, len(self.speakers)) if person.shared and not name else person
 
     def _like_the_rest(self, id: str, name: str) -> Participant:
         """Beside people who share a microphone, a newcomer is a new voice on it."""
@@ -73,10 +74,9 @@ class Roster:
             raise InputError(f"The limit of {MAX_PEOPLE} people is reached. Leave someone out.")
 
     def join(self, person: Participant) -> None:
-        """Add someone, or take them back. Where everyone shares a microphone, so do they."""
+        """Add someone, or take back someone who had left."""
         if all(member.id != person.id for member in self.members):
-            shared = person.id != OTHER_VOICES and {p.shared for p in self.members} == {True}
-            self.members += (replace(person, shared=True) if shared else person,)
+            self.members += (person,)
         self.departed -= {person.id}
 
     def leave(self, id: str) -> None:
@@ -132,6 +132,11 @@ def check_count(people: int, where: str = "This meeting", most: int = MAX_SPEAKE
             f"{where} has {people} people, and the limit is {most}. "
             + ("Name some in --exclude." if people <= MAX_SPEAKERS else "Remove some from it.")
         )
+
+
+def unnamed_voice(id: str, number: int) -> Participant:
+    """Someone on a shared microphone, called "Speaker 1" for the number 0."""
+    return Participant(id, f"Speaker {number + 1}", shared=True)
 
 
 def letters(count: int) -> list[Participant]:

@@ -5,7 +5,7 @@ import numpy as np
 from srr.events import ROLES
 from srr.frames import Floats
 
-DOUBT = 0.05
+DOUBT = 0.06
 """Fitted by `python -m benchmarks.one_microphone_roles`, on a simulated laptop."""
 
 

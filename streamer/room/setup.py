@@ -44,6 +44,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             names=self.names if wired else [],
             capture=capture if wired else CaptureSettings(),
             join=not wired or (self.join and self.kind == "headsets"),
+            people=self.people if self.kind == "one" else None,
             keep_audio=self.keep_audio,
             roles=self.roles,
             lobby=True,

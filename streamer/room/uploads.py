@@ -32,7 +32,9 @@ class Uploads:
 
     def __init__(self, settings: Settings) -> None:
         analysis = replace(settings.analysis, chair=None)  # the room's chair may not be in it
-        self._settings = with_model_of(settings, Settings(**asdict(analysis)))
+        self._settings = with_model_of(
+            settings, Settings(**asdict(analysis), segmentation_model=settings.segmentation_model)
+        )
         self._uploads: dict[str, Upload] = {}
         one = "/room/uploads/{id}"
         self.routes = [

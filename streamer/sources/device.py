@@ -1,8 +1,8 @@
-"""A live meeting, from one multichannel device or several headsets."""
+"""A live meeting, from one device or several headsets."""
 
 from collections.abc import Iterator
 
-from srr.roster import lettered
+from srr.roster import letters
 from streamer.blocks import Block
 from streamer.capture import notices, wiring
 from streamer.capture.group import DeviceGroup
@@ -17,16 +17,17 @@ class DeviceSource(Source):
     repeatable = False
 
     def __init__(self, settings: Settings) -> None:
-        seats = wiring.connect(settings.capture)
+        seats = wiring.connect(settings.capture, shared=bool(settings.people))
         self.title, self.mode = "Live meeting", "live"
-        self.speakers = lettered(len(seats))
+        self.speakers = letters(len(seats))
         self._people = [person.id for person in self.speakers]
         self.absent = {
             who: not_found(seat.stream.inputs, seat.stream.input.name)
             for who, seat in zip(self._people, seats, strict=True)
             if seat.stream.input.is_absent
         }
-        self._guess = None if settings.capture.channels else wiring.describe(seats)
+        told = settings.capture.channels or settings.people
+        self._guess = None if told else wiring.describe(seats)
         self._group = DeviceGroup(seats, self._people)
 
     def blocks(self, seconds: float) -> Iterator[Block]:

@@ -16,7 +16,7 @@ import numpy as np
 from srr.clock import SAMPLE_RATE
 from srr.errors import InputError
 from srr.frames import Samples
-from srr.roster import check_count, lettered
+from srr.roster import check_count, letters
 from streamer.blocks import Block, Gap
 from streamer.capture import notices, reader
 from streamer.capture.lag import Lag
@@ -49,8 +49,10 @@ class PipeSource(Source):
             )
         self.title, self.mode = ("Live meeting", "live") if live else ("Piped audio", "replay")
         self._inflow = _Inflow(_Pipe(descriptor, closefd=False), settings.capture)
-        self.speakers = lettered(self._inflow.people)
-        self._patient, self._chosen = patient, settings.capture.channels
+        self.speakers = letters(self._inflow.people)
+        if not settings.people:
+            self._check_count()
+        self._patient, self._chosen = patient and not settings.people, settings.capture.channels
 
     def blocks(self, seconds: float) -> Iterator[Block]:
         pieces = self._inflow.pieces(seconds)
@@ -59,6 +61,18 @@ class PipeSource(Source):
         if self._patient:
             return surveyed(pieces, _NAME, self.speakers, self._chosen)
         return pieces
+
+    def _check_count(self) -> None:
+        try:
+            if len(self.speakers) == 1:
+                raise InputError(
+                    f"{_NAME} has only one channel. If several people share that microphone, say "
+                    "how many with --people."
+                )
+            check_count(len(self.speakers), _NAME)
+        except InputError:
+            self.close()
+            raise
 
     def _on_the_clock(self, pieces: Iterator[Samples]) -> Iterator[Block]:
         people = [person.id for person in self.speakers]
@@ -195,7 +209,6 @@ def _decode(pipe: _Pipe, settings: CaptureSettings) -> Iterator[Samples]:
     try:
         has = f"{_NAME} has {decoder.channels} channels"
         columns = picked(settings.channels, decoder.channels, has)
-        check_count(len(columns), _NAME)
         yield from decoder.pieces(pick=lambda samples: samples.take(columns, axis=1))
     finally:
         decoder.close()

@@ -14,9 +14,9 @@ from srr.frontend.hops import Array
 LEAST_SECONDS = 4.0
 """Less speech than this does not make a voice."""
 
-_APART, _CHANCE = 1.5, 6.0
+_APART, _CHANCE = 1.8, 8.0
 """The distance between two people's voices, and what chance adds to it for each 1/second."""
-_AS_ONE, _FACTORS = (0, 0.75, 1), (0.65, 0.85, 1.6)
+_AS_ONE, _FACTORS = (0, 0.75, 1), (0.75, 1.0, 1.6)
 """Factors on that distance, by how often the segmentation model takes the two for one speaker."""
 _ROUNDS, _AXES, _OUTLIERS = 4, 2, 8
 
@@ -59,6 +59,11 @@ class Clustering:
                 if distinct > most:
                     best, most = found, distinct
         return best, most
+
+    def merge(self, clusters: Clusters, voice: int, into: int) -> Clusters:
+        """The clusters without one voice, which has no settled speech."""
+        labels = np.where(clusters.labels == voice, into, clusters.labels)
+        return self.refine(self._fit(labels - (labels > voice), len(clusters.voices) - 1))
 
     def distinctness(self, clusters: Clusters, voice: int) -> Floats:
         """How far a voice is from each other voice. Above 1 they are two people."""

@@ -7,7 +7,7 @@ Moments add, so those of a voice are the sum of those of its pieces.
 import numpy as np
 
 from srr.clock import FRAME_RATE
-from srr.frames import Floats, Samples
+from srr.frames import Floats
 from srr.frontend.diarisation.features import CEPSTRA
 from srr.frontend.hops import Array
 
@@ -19,10 +19,11 @@ FRAME_WORTH = 0.15
 """What a frame is worth as evidence, since its neighbours say much the same."""
 
 
-def moments(mfccs: Samples) -> Samples:
-    """The moments of frames shaped (frames, cepstra)."""
-    frames = np.column_stack([np.ones(len(mfccs), np.float32), mfccs])
-    return frames.T @ frames
+def moments(mfccs: Array, weights: Floats | float = 1.0) -> Floats:
+    """The moments of frames shaped (frames, cepstra), which may each have a weight."""
+    frames = np.column_stack([np.ones(len(mfccs)), mfccs])
+    sums: Floats = (frames.T * weights) @ frames
+    return sums
 
 
 def seconds(moments: Array) -> Floats:

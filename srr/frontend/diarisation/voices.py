@@ -46,8 +46,19 @@ class Voices:
             if distinct < self._needed(len(clusters.voices)):
                 break
             clusters = more
+        clusters = self._without_doubles(clustering, clusters)
         self.moments = clusters.voices
         self._settle(pieces, weights, clusters)
+
+    def _without_doubles(self, clustering: Clustering, clusters: Clusters) -> Clusters:
+        """A voice that was distinct from a mixture of people may be none once they are split."""
+        while new := range(max(len(self.moments), 1), len(clusters.voices)):
+            distinct = np.array([clustering.distinctness(clusters, voice) for voice in new])
+            voice, into = divmod(int(distinct.argmin()), len(clusters.voices))
+            if distinct.min() >= self._needed(len(clusters.voices) - 1):
+                break
+            clusters = clustering.merge(clusters, new[voice], into)
+        return clusters
 
     def _needed(self, count: int) -> float:
         if self._people is None:

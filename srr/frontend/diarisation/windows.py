@@ -26,6 +26,8 @@ PIECE = np.dtype(
 """Up to two seconds of one local speaker's unbroken speech."""
 
 _LONGEST_PIECE, _LONGEST_PAUSE = 200, 25
+_WEIGHT_BY_VOICING = (0.26, 0.5), (0.07, 1.44)
+"""Vowels say most about who is speaking. A frame of speech weighs about 1 on average."""
 _UNFINISHED = 2
 """The last frames of a window, whose features need later samples."""
 
@@ -82,22 +84,13 @@ class Windows:
             talking = activity(self._segmenter, audio)
         start, speech = self._end - len(talking), trim(talking, self._features)
         alone = (speech > 0.5) & (talking.sum(axis=1, keepdims=True) - talking < 0.5)
-        pieces = [
-            (
-                self._end,
-                local,
-                start + a,
-                start + b,
-                gaussians.moments(self._mfccs(alone[:, local], a, b)),
-            )
-            for local in range(LOCAL_SPEAKERS)
-            for a, b in _cuts(speech[:, local] > 0.4)
-        ]
+        weights = alone * np.interp(self._features["voicing"], *_WEIGHT_BY_VOICING)[:, None]
+        pieces = []
+        for local in range(LOCAL_SPEAKERS):
+            for a, b in _cuts(speech[:, local] > 0.4):
+                moments = gaussians.moments(self._features["mfcc"][a:b], weights[a:b, local])
+                pieces.append((self._end, local, start + a, start + b, moments))
         return Window(start, speech, np.array(pieces, PIECE))
-
-    def _mfccs(self, wanted: Bools, start: int, end: int) -> Samples:
-        mfccs: Samples = self._features["mfcc"][start:end][wanted[start:end]]
-        return mfccs
 
 
 def runs(speech: Bools, pause: int = 0) -> list[list[int]]:

@@ -13,7 +13,7 @@ from srr.events import Notice, Participant
 from srr.frames import Samples
 from srr.frontend import FrontEnd
 from srr.frontend.diarisation.segmentation import Segmenter
-from srr.roster import lettered
+from srr.roster import letter, lettered, unnamed_voice
 from streamer.blocks import Block
 from streamer.settings import Settings
 from streamer.sources.source import Source
@@ -90,7 +90,7 @@ class SharedSource(Source):
 
 def voices(count: int) -> list[Participant]:
     """Participants A, B, C… who share a microphone."""
-    return [replace(person, shared=True) for person in lettered(count)]
+    return [unnamed_voice(letter(number), number) for number in range(count)]
 
 
 def notice(message: str, level: Literal["info", "warning"] = "warning") -> Notice:

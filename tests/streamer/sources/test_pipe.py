@@ -100,7 +100,7 @@ def test_channels_are_chosen_and_a_torn_last_sample_is_dropped(pipe):
         (b"", {}, "ended before any audio"),
         (b"", RAW, "ended before any audio"),
         (raw(PITCHES, 1), {}, "--raw-rate and --raw-channels"),
-        (wav(tones([200], 1)), {}, "The pipe has only one voice"),
+        (wav(tones([200], 1)), {}, "The pipe has only one channel.*--people"),
         (wav(tones([200, 300], 1)), {"channels": "1,3"}, "no 3. Choose from 1 to 2"),
     ],
     ids=["empty", "empty raw", "no header", "mono", "no such channel"],
