@@ -17,7 +17,7 @@ from srr.clock import FRAME_RATE, to_seconds
 from srr.corpus.ami import Corpus
 from srr.evaluation.fixed import FixedModel
 from srr.evaluation.scores import Prediction, score
-from srr.frames import Frames, Mic
+from srr.frames import Frames
 from srr.frontend.timeline import TimelineWithProsody
 from srr.roles.one_microphone import DOUBT, less_sure
 from srr.timeline import Span, Timeline

@@ -6,8 +6,8 @@ from srr.clock import to_frames, to_seconds
 from srr.events import OTHER_VOICES, ROLES, PersonRole, Roles, Status, Talk
 from srr.frames import HEARD_ENOUGH, Mic
 from srr.roles.model import RoleModel, SpeakerMetadata, judge
-from srr.turns.window import Window, count_frames
 from srr.roles.one_microphone import less_sure
+from srr.turns.window import Window, count_frames
 
 DESCRIBED = to_frames(20)
 """A role is given only to someone heard for half of this much of the moment that it describes."""

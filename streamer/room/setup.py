@@ -8,14 +8,11 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from srr.settings import MAX_PEOPLE, MIN_PEOPLE
 from streamer.outputs.files import replacing
-from streamer.settings import Name, Settings
+from streamer.settings import Name, People, Settings
 from streamer.settings.capture import MAX_CHANNELS, CaptureSettings
 
 _FILE = ".room.json"
-
-People = Annotated[int, Meta(ge=MIN_PEOPLE, le=MAX_PEOPLE)]
 
 
 class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -10,10 +10,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from streamer.room.setup import People
 from streamer.room.upload import Upload
 from streamer.server import limits, query
-from streamer.settings import Name, Settings
+from streamer.settings import Name, People, Settings
 from streamer.settings.python_model import with_model_of
 
 

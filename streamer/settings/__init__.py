@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-from srr.settings import AnalysisSettings
+from srr.settings import MAX_PEOPLE, MIN_PEOPLE, AnalysisSettings
 from streamer.settings import parsing
 from streamer.settings.capture import CaptureSettings
 from streamer.settings.server import ServerSettings
@@ -15,6 +15,7 @@ from streamer.settings.tracks import TrackSettings
 
 MAX_NAME = 80
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
+People = Annotated[int, Meta(ge=MIN_PEOPLE, le=MAX_PEOPLE)]
 
 
 class PageSettings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -45,6 +46,10 @@ class Settings(AnalysisSettings, frozen=True, kw_only=True, forbid_unknown_field
     """Which of a recording's files is whom. Without it, that is measured."""
     date: datetime | None = None
     """When the meeting began. By default the recording says, or it is now."""
+    people: People | None = None
+    """How many share one microphone."""
+    segmentation_model: str | None = None
+    """For one microphone: the segmentation model's file, in place of a download."""
     lobby: bool = False
     """Live: begin with a sound check, and count nothing until the host starts the meeting."""
     join: bool = False
@@ -67,7 +72,7 @@ def load_settings(config: Path | None = None, **options: Any) -> Settings:
     """
     values = parsing.read_file(config, Settings) if config else {}
     if config:
-        _find_beside(config, values, "model")
+        _find_beside(config, values, "model", "segmentation_model")
         _find_beside(config, values.get("server", {}), "certificate", "key")
     for key, value in parsing.read_options(options, Settings).items():
         values[key] = values.get(key, {}) | value if isinstance(value, Mapping) else value

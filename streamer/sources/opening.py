@@ -14,6 +14,7 @@ from streamer.ami.cache import corpus_folder
 from streamer.record.folder import RECORD
 from streamer.settings import Settings
 from streamer.sources import matching
+from streamer.sources.shared import with_voices
 from streamer.sources.source import Source
 
 
@@ -24,7 +25,7 @@ def open_source(
     if list(sources) == ["-"]:
         from streamer.sources.pipe import PipeSource
 
-        return PipeSource(settings, patient=patient)
+        return with_voices(PipeSource(settings, patient=patient), settings)
     for typed in sources:
         if re.match(r"[a-z][a-z0-9+]+://", typed, re.IGNORECASE):
             raise InputError(f"{typed} is an address. Download it, and give the file.")
@@ -54,7 +55,7 @@ def open_source(
 
         timeline = open_timeline(*timings[0])
         if not audio:
-            return timeline
+            return with_voices(timeline, settings)
         from streamer.sources.timed_audio import TimedAudio
 
         with ExitStack() as undo:
@@ -63,7 +64,7 @@ def open_source(
             source = TimedAudio(timeline, recording)
             undo.pop_all()
     source.paths = sources
-    return source
+    return with_voices(source, settings)
 
 
 def headsets(paths: Sequence[Path]) -> Source:

@@ -1,7 +1,7 @@
 """What every source of a meeting offers: files, timelines, devices, a pipe, the demo."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 
 from srr.errors import SrrError
@@ -37,7 +37,7 @@ class Source(ABC):
     plan: Plan | None = None
     """How a recording's files are read."""
     shared: Sequence[int] = ()
-    """The channels that several people share. Each has one entry in `speakers`."""
+    """The channels that several people share. `with_voices` finds who they are."""
     date: datetime | None = None
     """When the meeting began, if the recording says."""
     absent: Mapping[str, SrrError] = {}
@@ -52,8 +52,11 @@ class Source(ABC):
         return len(self.speakers)
 
     def channel_of(self, speaker: int) -> int | None:
-        """The channel that is this speaker's alone, if one is."""
+        """The channel that is silenced if this speaker is left out: the one that they speak into."""
         return None if self.timeline else speaker
+
+    def first_pass(self, progress: Callable[[float], None] | None = None) -> None:  # noqa: B027
+        """Do any long listening that `speakers` needs. `progress` is told the seconds done."""
 
     @abstractmethod
     def blocks(self, seconds: float) -> Iterator[Block]:

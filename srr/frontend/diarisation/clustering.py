@@ -16,7 +16,7 @@ LEAST_SECONDS = 4.0
 
 _APART, _CHANCE = 1.8, 8.0
 """The distance between two people's voices, and what chance adds to it for each 1/second."""
-_AS_ONE, _FACTORS = (0, 0.75, 1), (0.75, 1.0, 1.6)
+_AS_ONE, _FACTORS = (0, 0.8, 1), (0.75, 1.0, 2.0)
 """Factors on that distance, by how often the segmentation model takes the two for one speaker."""
 _ROUNDS, _AXES, _OUTLIERS = 4, 2, 8
 

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from srr.clock import SAMPLE_RATE, to_seconds
+from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME, to_seconds
 from srr.frames import Bools, Floats, Frames, Mic, Samples
 from srr.frontend.diarisation.diariser import LIVE, Diariser
 from srr.frontend.diarisation.segmentation import Segmenter
+from srr.frontend.faults.silence import DeadChannels
 from srr.frontend.overlap import drop_overlapped_prosody
 from srr.frontend.prosody import Prosody
+from srr.frontend.spectra import DIGITAL_SILENCE
 from srr.settings import MAX_PEOPLE
 
 _LEARNT_SECONDS = 5.0
@@ -29,12 +31,11 @@ class DiarisingFrontEnd:
         self._prosody = Prosody(1)
         self._present = np.ones(people, bool)
         self._speaking = np.zeros(people, bool)
-        self._latest = np.zeros(0, np.float32)
+        self._dead = DeadChannels()
+        self._waiting = np.zeros(0, np.float32)  # the samples that are in no frame yet
 
     def feed(self, samples: Samples) -> Frames:
-        self._latest = np.concatenate([self._latest, samples[-_METER_SAMPLES:, 0]])[
-            -_METER_SAMPLES:
-        ]
+        self._waiting = np.concatenate([self._waiting, samples[:, 0]])
         return self._measured(samples, self._diariser.feed(samples[:, 0]))
 
     def finish(self) -> Frames:
@@ -42,8 +43,9 @@ class DiarisingFrontEnd:
         return Frames.join([frames, self._completed(self._prosody.finish())])
 
     def meters(self) -> tuple[Floats, Bools]:
-        power = np.square(self._latest).mean() if len(self._latest) else np.nan
-        return np.full(len(self._speaking), 10 * np.log10(power + 1e-12)), self._speaking
+        latest = self._waiting[-_METER_SAMPLES:]
+        level = 10 * np.log10(np.square(latest).mean()) if latest.any() else np.nan
+        return np.full(len(self._speaking), level), self._speaking
 
     def learnt(self) -> Floats:
         """How far each speaker's voice is learnt, from 0 to 1."""
@@ -60,6 +62,11 @@ class DiarisingFrontEnd:
         if not len(frames):
             return frames
         drop_overlapped_prosody(frames, range(frames.people))
+        audio, self._waiting = np.split(self._waiting, [len(frames) * SAMPLES_PER_FRAME])
+        peaks = np.abs(audio).reshape(len(frames), -1).max(axis=1, keepdims=True)
+        anyone = frames.speech.any(axis=1, keepdims=True)
+        dead = self._dead.update(peaks > DIGITAL_SILENCE, peaks <= DIGITAL_SILENCE, anyone)
+        frames = frames.without(dead, Mic.DEAD)
         present = np.logical_or.accumulate(frames.speech) | self._present
         self._present, self._speaking = present[-1], frames.speech[-1].copy()
         return frames.without(~present, Mic.ABSENT)

@@ -1,7 +1,7 @@
 """What a shared recording and a shared stream have in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 

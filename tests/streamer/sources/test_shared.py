@@ -24,6 +24,7 @@ from streamer.segmenter import load_segmenter
 from streamer.settings import load_settings
 from streamer.sources.opening import open_source
 from tests.support import one_microphone as one
+from tests.support.background import tune
 from tests.support.needs import SRR
 from tests.support.recordings import save
 from tests.support.serving import serve
@@ -95,13 +96,8 @@ def test_a_shared_track_beside_one_of_someones_own(data, tmp_path):
     assert one.score(one.recorded_speech(folder), room).error < 0.15
 
 
-def chords(seconds):
-    """Plucked chords, two a second."""
-    rng, time = np.random.default_rng(0), np.arange(SAMPLE_RATE // 2) / SAMPLE_RATE
-    pitches = 110 * 2 ** (rng.integers(24, size=(2 * seconds, 1, 1, 1)) / 12)
-    partials = pitches * np.outer([1, 1.25, 1.5], np.arange(1, 7))[..., None]
-    sound = np.sin(2 * np.pi * partials * time) * np.exp(-partials * time / 100)
-    return 0.02 * sound.sum(axis=(1, 2)).ravel()
+def music(seconds):
+    return 0.05 * tune(seconds * SAMPLE_RATE, np.random.default_rng(0))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +105,7 @@ def chords(seconds):
     [
         (lambda two: np.zeros(12 * SAMPLE_RATE), "silent"),
         (lambda two: np.random.default_rng(0).normal(0, 3e-5, 12 * SAMPLE_RATE), "silent"),
-        (lambda two: chords(18), "No speech .* music"),
+        (lambda two: music(18), "No speech .* music"),
         (lambda two: two.audio[: 10 * SAMPLE_RATE], "Only one voice .* --people"),
     ],
     ids=["zeros", "hiss", "music", "one speaker"],
@@ -144,7 +140,7 @@ def test_a_live_pipe_learns_voices_and_cannot_be_resumed(two, tmp_path):
 
 def test_a_pipe_with_no_speech_says_so(tmp_path):
     command = [*SRR, "analyse", "-", "--people", "2", "--out", tmp_path / "out"]
-    audio = save(tmp_path / "a.wav", chords(4)).read_bytes()
+    audio = save(tmp_path / "a.wav", music(4)).read_bytes()
     assert b"No speech has been found" in subprocess.check_output(command, input=audio)
 
 

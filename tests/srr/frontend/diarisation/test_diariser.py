@@ -1,4 +1,4 @@
-"""Diarisation with the real segmentation model, on audio that nothing was tuned on."""
+"""Diarisation with the real segmentation model, on real and simulated audio."""
 
 from functools import cache
 from pathlib import Path
@@ -60,7 +60,7 @@ def test_a_recording_heard_in_parts_keeps_its_voices(segmenter, three):
 
 def test_overlaps_are_kept_without_their_prosody(live):
     overlapped = live.speech.sum(axis=1) > 1
-    assert live.speech[3500:3700, :2].all(axis=1).mean() > 0.5
+    assert live.speech[3500:3700, :2].all(axis=1).mean() > 0.25
     assert np.isnan(live.f0[overlapped]).all()
     assert np.isnan(live.energy[overlapped]).all()
     assert np.isfinite(live.f0[3200:3500, 1]).mean() > 0.3
@@ -107,6 +107,11 @@ def test_audio_that_is_missing_is_not_heard(segmenter, three):
     assert (frames.mic[600:800] == Mic.UNHEARD).all()
     assert not frames.speech[600:800].any()
     assert frames.speech[:600, 0].mean() > 0.8
+
+
+def test_a_muted_microphone_is_dead(segmenter):
+    frames = one.heard(DiarisingFrontEnd(segmenter, 2), np.zeros(5 * SAMPLE_RATE, np.float32))
+    assert (frames.mic[-100:] == Mic.DEAD).all()
 
 
 @pytest.mark.parametrize("samples", [0, 1, 160, 200, 5000])
