@@ -140,9 +140,7 @@ def long():
                     out = Path(folder) / f"meeting{len(truth)}"
                     _, megabytes = cost(*SRR, "analyse", path, "--out", out)
                     meeting = one.Meeting(None, np.concatenate(truth))
-                    print(
-                        f"Simulated laptop, {len(meeting.speech) / 6000:.0f} minutes: {megabytes:.0f} MB"
-                    )
+                    print(f"Simulated laptop, {30 * len(truth)} minutes: {megabytes:.0f} MB")
                     report("file, told nothing", one.recorded_speech(out), meeting)
 
 

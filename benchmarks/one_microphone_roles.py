@@ -86,7 +86,8 @@ def report(name, rows, doubt=0):
     scores = score(calibrated, by_talk=False, by_meeting=False)
     print(
         f"  {name:30} accuracy {scores.accuracy.value:.1%}, calibration error "
-        f"{scores.calibration_error.value:.3f}, log loss {log_loss(rows, doubt):.3f}, {len(rows)} labels",
+        f"{scores.calibration_error.value:.3f}, log loss {log_loss(rows, doubt):.3f}, "
+        f"{len(rows)} labels",
         flush=True,
     )
 

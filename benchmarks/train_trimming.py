@@ -63,9 +63,12 @@ def fit(rows, answers):
         model.partial_fit(rows, answers, classes=[False, True])
         model._optimizer.learning_rate_init = rate
     (hidden, output), (hidden_bias, output_bias) = model.coefs_, model.intercepts_
-    return dict(
-        hidden=hidden, hidden_bias=hidden_bias, output=output[:, 0], output_bias=output_bias
-    )
+    return {
+        "hidden": hidden,
+        "hidden_bias": hidden_bias,
+        "output": output[:, 0],
+        "output_bias": output_bias,
+    }
 
 
 def main():

@@ -52,7 +52,7 @@ class Source(ABC):
         return len(self.speakers)
 
     def channel_of(self, speaker: int) -> int | None:
-        """The channel that is silenced if this speaker is left out: the one that they speak into."""
+        """The channel that this speaker speaks into, which is silenced if they are left out."""
         return None if self.timeline else speaker
 
     def first_pass(self, progress: Callable[[float], None] | None = None) -> None:  # noqa: B027

@@ -41,8 +41,7 @@ class SharedBesideOwn:
         count = min(map(len, parts))
         self._waiting = [part[count:] for part in parts]
         own, *rest = (part[:count] for part in parts)
-        for voices in rest:
-            own.others[voices.speech.any(axis=1)] = False
+        own.others[:] = False  # whoever has no microphone of their own is on a shared one
         shared = dict(zip(self._shared, rest, strict=True))
         return Frames.beside(
             [shared[c] if c in shared else own.columns([c]) for c in range(own.people)]

@@ -28,6 +28,7 @@ from tests.support.background import tune
 from tests.support.needs import SRR
 from tests.support.recordings import save
 from tests.support.serving import serve
+from tests.support.spoken import HELD_OUT_VOICES, speak
 from tests.support.virtual_room import pitches_in, tones, virtual_room  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("segmentation_model")
@@ -83,9 +84,8 @@ def test_a_shared_track_beside_one_of_someones_own(data, tmp_path):
     """The room also hears the caller, from its loudspeaker."""
     turns = [(0, 0, 10), (2, 10.5, 18), (1, 18.5, 28.5)]
     room = one.taking_turns(turns)
-    caller = room.audio * room.speech[:, 2].repeat(160)
-    save(tmp_path / "call/Room.wav", room.audio - 0.7 * caller)
-    save(tmp_path / "call/Zed.wav", caller)
+    save(tmp_path / "call/Room.wav", room.audio * np.where(room.speech[:, 2], 0.3, 1).repeat(160))
+    save(tmp_path / "call/Zed.wav", speak(room.speech, HELD_OUT_VOICES)[:, 2])
     tracks = [
         {"file": "Room.wav", "name": "Room", "shared": True},
         {"file": "Zed.wav", "name": "Zed"},
@@ -103,7 +103,7 @@ def music(seconds):
 @pytest.mark.parametrize(
     ("sound", "message"),
     [
-        (lambda two: np.zeros(12 * SAMPLE_RATE), "silent"),
+        (lambda two: np.zeros(12 * SAMPLE_RATE), "digital silence"),
         (lambda two: np.random.default_rng(0).normal(0, 3e-5, 12 * SAMPLE_RATE), "silent"),
         (lambda two: music(18), "No speech .* music"),
         (lambda two: two.audio[: 10 * SAMPLE_RATE], "Only one voice .* --people"),

@@ -52,7 +52,9 @@ def test_moments_give_the_likelihood_of_the_frames():
         [[[0]], [[1]], [[2]]], [[[1]], [[2]], [[1]]], (3, 500, CEPSTRA)
     )
     voices = np.array([gaussians.moments(first), gaussians.moments(second)])
-    normals = map(multivariate_normal, gaussians.means(voices), gaussians.covariances(voices))
+    normals = map(
+        multivariate_normal, gaussians.means(voices), gaussians.covariances(voices), strict=True
+    )
     exact = np.diff([normal.logpdf(piece).sum() for normal in normals])
     found = np.diff(gaussians.log_likelihoods(gaussians.moments(piece)[None], voices)[0])
     assert found == pytest.approx(gaussians.FRAME_WORTH * exact)
