@@ -38,7 +38,7 @@ def test_no_faulty_microphone_passes(browser, audio, tmp_path):
     faulty = (audio[:, [1, 3, 2, 3]] * np.float32([300, 1, 0, 1])).clip(-1, 1)
     with staged(tmp_path, sounding(faulty), lobby=True) as room, visit(browser, room.url) as page:
         room.play(20)
-        verdicts = ["Too loud", "Heard", "No voice", "Duplicate"]
+        verdicts = ["Too loud", "Heard", "Not heard", "Duplicate"]
         expect(page.locator(".card strong")).to_have_text(verdicts)
         advice = ["A: The microphone is clipping", "C: ", "D: This channel is a copy"]
         expect(page.locator(".prompt")).to_contain_text(advice)

@@ -63,7 +63,7 @@ def visit(browser, url, script=None, **options):
     with browser.new_context(**{"viewport": LAPTOP} | options) as context:
         context.set_default_timeout(PATIENCE_MS)
         page = context.new_page()
-        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.on("console", logged)
         page.on("request", requested)
         page.on("websocket", requested)

@@ -13,6 +13,8 @@ export function banner(toLatest) {
   const text = html("p");
   const action = html("span", { class: "tools" });
   const element = html("div", { class: "banner" }, title, text, action);
+  /** @type {HTMLElement | undefined} */
+  let offered;
   return {
     element,
     /** @param {Session} session */
@@ -26,6 +28,8 @@ export function banner(toLatest) {
       set(element, { "data-plain": !sentence, "data-back": back });
       write(title, heading);
       write(text, sentence);
+      const isNew = report !== offered;
+      offered = report;
       refresh(action, [back, ended, report], () =>
         back
           ? [html("button", { class: "primary", click: toLatest }, label)]
@@ -34,6 +38,7 @@ export function banner(toLatest) {
               home && html("a", { class: "button", href: address("home/").href }, "Home"),
             ],
       );
+      if (isNew) report?.focus(); // which brings it into view, wherever the host had scrolled
     },
   };
 }
@@ -42,8 +47,7 @@ export function banner(toLatest) {
 function wording(session) {
   const { meeting, room, connected, refusal, at, shared } = session;
   const live = meeting.mode === "live";
-  if (at !== null)
-    return [`At ${clock(at)}`, "You are looking back. Nobody else’s view has moved."];
+  if (at !== null) return [`At ${clock(at)}`, "You are looking back, in your view alone."];
   if (refusal && !session.report) return ["This link is no longer valid", refusal];
   if (room.state === "ended") return ["Ended", ending(session)];
   if (!connected)

@@ -67,10 +67,9 @@ export function joinPanel(session, changed, complain) {
   async function poll() {
     if (!shown()) return;
     // A lost connection is announced above the cards.
-    status = await ask("GET", "join").then(
-      (answer) => answer.json(),
-      () => status,
-    );
+    status = await ask("GET", "join")
+      .then((answer) => answer.json())
+      .catch(() => status);
     changed();
   }
 
@@ -104,7 +103,7 @@ export function joinPanel(session, changed, complain) {
     button,
     close: () => clearInterval(polling),
     update() {
-      set(button, { hidden: !offered(), "aria-pressed": String(shown()) });
+      set(button, { hidden: !offered(), "aria-expanded": String(shown()) });
       set(element, { hidden: !shown() || !status });
       if (!status) return;
       const { open, qr, link, other_links, self_signed, microphones } = status;

@@ -95,7 +95,7 @@ export class Session {
     for (const { participant, since, learnt } of people) {
       const person = meeting.byId.get(participant);
       if (person && since !== null) person.goOn(since, t);
-      if (person) person.shared = learnt != null;
+      if (person && learnt != null) person.shared = true;
     }
   }
 

@@ -8,7 +8,8 @@
 const PASSING = 60; // seconds for which a warning about a moment stays up
 const LASTING = 5; // seconds without sound before it is worth a warning
 const CAUSES = ["dead", "device_lost"];
-const NOTHING_COMES = "Nothing is coming from the microphone. Check its cable and its mute switch.";
+const NOTHING_COMES =
+  "Nothing is coming from the microphone. Check that it is connected and not muted.";
 
 /**
  * @param {Session} session

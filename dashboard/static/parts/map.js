@@ -25,7 +25,7 @@ const CROWD = 6;
  */
 const SMALL_TABLES = {
   0: [0, 0, 80, 0],
-  1: [0, 0, 120, 0],
+  1: [0, 1, 120, 1.5],
   2: [112, 0, 170, 1],
   3: [120, 108, 305, 0.5],
   4: [140, 128, 270, 0.75],
@@ -143,8 +143,9 @@ function labelPlace(seat, height, crowded) {
   const side = level ? Math.sign(seat.x) : 0;
   const far = Math.hypot(seat.x, seat.y);
   const x = seat.x + gap * (crowded ? seat.x / far : side);
-  const y = seat.y + (gap + 6) * (crowded || !level ? seat.y / far : 0);
-  return { "--x": 0.5 + x / WIDTH, "--y": 0.5 + y / height, "--side": side };
+  const rise = crowded || !level ? seat.y / (far || 1) : 0;
+  const y = seat.y + gap * rise;
+  return { "--x": 0.5 + x / WIDTH, "--y": 0.5 + y / height, "--side": side, "--rise": rise };
 }
 
 /**
