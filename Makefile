@@ -28,7 +28,7 @@ lint: .venv/.installed-dev .venv/typing node_modules/.package-lock.json
 peers: .venv/.installed-dev .venv/.installed-peers
 	$(BIN)/pip install --quiet --no-deps silero-vad
 
-# Retrains the speech detector, in about an hour and with 5 GB in $(EXAMPLES). Each round is a number
+# Retrains the speech detector, in about an hour and with 4 GB in $(EXAMPLES). Each round is a number
 # of updates and a learning rate, and its first stage calibrates the examples for the next.
 EXAMPLES ?= .venv/vad-examples
 detector: .venv/.installed-dev .venv/.installed-train-vad

@@ -26,7 +26,7 @@ NOISY, CLEAR = -1, 5
 
 
 def targets(made, strides):
-    """Targets and weights, (strides, channels, outputs): `alone`, then the detector's `Odds`."""
+    """Targets and weights, (strides, channels, outputs): `alone`, then the second stage's."""
     speech, others = made.speech, made.others[:, None]
     turns, other_turns = bridged(speech), bridged(others)
     # A short pause is bridged whatever is said of it, so it matters little.

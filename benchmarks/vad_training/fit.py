@@ -55,6 +55,8 @@ class Layer(torch.autograd.Function):
 
 
 class Stage(nn.Module):
+    """One half of the network."""
+
     def __init__(self, inputs, dilations, outputs):
         super().__init__()
         self.dilations = dilations
@@ -85,6 +87,8 @@ class Stage(nn.Module):
 
 
 class Network(nn.ModuleDict):
+    """Both halves. Its outputs are those of `examples.targets`."""
+
     def __init__(self, features):
         first = Stage(features, DILATIONS["first"], 1)
         second = Stage(WIDTH + CALIBRATED, DILATIONS["second"], 5)

@@ -19,9 +19,13 @@ VOICE = 10 ** (VOICE_LEVEL / 20)
 # No figure is reported on the IS and TS series.
 TIMINGS = sorted(path.stem for path in DATA.glob("ami/forced_aligned/[IT]S*.rttm"))
 _CHANNELS = {1: 0.04, 2: 0.42, 3: 0.18, 4: 0.315, 6: 0.035, 8: 0.007, 16: 0.003}
+_LAYOUTS = {"headsets": 0.42, "lapels": 0.21, "phones": 0.22, "call": 0.15}
+_MISHAPS = {None: 0.72, "gain": 0.1, "muted": 0.07, "taken off": 0.06, "unused": 0.05}
 
 
 class Meeting(NamedTuple):
+    """A simulated meeting's audio, and the truth about it."""
+
     samples: np.ndarray
     """(samples, channels)."""
     speech: np.ndarray
@@ -38,68 +42,69 @@ def pick(rng, odds):
 
 def meeting(seed):
     rng = np.random.default_rng(seed)
-    channels = pick(rng, _CHANNELS)
-    layout = pick(rng, {"headsets": 0.42, "lapels": 0.21, "phones": 0.22, "call": 0.15})
+    channels, layout = pick(rng, _CHANNELS), pick(rng, _LAYOUTS)
     unmiked = 0 if layout == "call" else pick(rng, {0: 0.6, 1: 0.3, 2: 0.1})
     dry, speech = _talk(channels, unmiked, rng)
-    shared = [_noise(rng) for _ in range(rng.random() < 0.3)]
-    paths, remote = rooms.paths(layout, channels, unmiked, len(shared), rng)
-    quiet = rng.uniform(20, 45) if layout == "phones" else rng.uniform(28, 60)
-
-    # The direct sound is added apart, since it changes as the wearer turns their head.
-    each = np.arange(channels)
-    paths[each, each, 0] = 0
-    reach = np.linalg.norm(paths[:, channels + unmiked :], axis=2)
-    snr = quiet + rng.normal(0, 3, channels)
-    floors = [_noise(rng, noises.steady) for _ in each]
-    wet = np.array([sound * _gain(-level) for (sound, _), level in zip(floors, snr, strict=True)])
-    snr = np.tile(snr, (FRAMES, 1))
-    sources = [*dry]
-    for sound, masking in shared:
-        below = rng.uniform(3, 35)
-        sources.append(sound * np.float32(_gain(-below) / (reach.max() + 1e-9)))
-        snr = np.minimum(
-            snr, below - masking - 20 * np.log10(reach[:, 0] / (reach.max() + 1e-9) + 1e-9)
-        )
-    wet += Convolver(paths).feed(np.array(sources))
+    wet, snr, remote = _room_sound(dry, channels, layout, rng)
     others, speech = speech[:, channels:].any(axis=1), speech[:, :channels].copy()
-    victim, mishap = rng.integers(channels), pick(rng, _MISHAPS)
-    start = rng.integers(FRAMES)
-    during = slice(start, start + rng.integers(300, FRAMES))
-    samples_during = slice(during.start * SAMPLES_PER_FRAME, during.stop * SAMPLES_PER_FRAME)
-    for channel in each:
-        direct = dry[channel] * noises.wander(LENGTH, rng, 2, 0.5 if layout == "phones" else 1.5)
-        if channel == victim and mishap == "taken off" and layout in ("headsets", "lapels"):
-            direct[samples_during] *= rng.uniform(0.01, 0.06)
-            others[during] |= speech[during, channel]
-            speech[during, channel] = False
-        wet[channel] += direct
-        _add_body_sounds(wet[channel], speech[:, channel], layout, rng)
-    _add_noises(wet, snr, rng)
 
-    for channel in each[rng.random(channels) < 0.7]:
-        wet[channel] = devices.response(wet[channel], rng)
-    for effect, share in devices.CHAIN.items():
-        if rng.random() < (0.7 if effect is devices.gate and remote.any() else share):
-            for channel in each[rng.random(channels) < rng.choice([0.5, 1])]:
-                wet[channel] = effect(wet[channel], VOICE, rng)
-    if layout == "call" and rng.random() < 0.3:  # tracks with nothing but the voices
-        wet[remote], snr[:, remote] = dry[:channels][remote], 60
-    if mishap == "gain":
-        wet[victim, samples_during] *= 10 ** (rng.uniform(-18, 22) / 20)
-    elif mishap in ("muted", "unused"):
-        during = slice(0, FRAMES) if mishap == "unused" else during
-        hiss = _noise(rng, rng.choice([noises.steady, noises.tonal]))[0] * _gain(-45)
-        hiss *= mishap == "unused" and rng.random() < 0.6
-        span = slice(during.start * SAMPLES_PER_FRAME, during.stop * SAMPLES_PER_FRAME)
-        wet[victim, span], snr[during, victim] = hiss[span], 60
+    victim, mishap, start = rng.integers(channels), pick(rng, _MISHAPS), rng.integers(FRAMES)
+    during = slice(start, start + rng.integers(300, FRAMES))
+    if mishap == "unused":
+        during = slice(0, FRAMES)
+    elif mishap == "taken off" and layout in ("phones", "call"):
+        mishap = None
+    if mishap in ("taken off", "muted", "unused"):
         others[during] |= speech[during, victim] & (channels > 1) & ~remote[victim]
         speech[during, victim] = False
+    if mishap == "taken off":
+        dry[victim, _samples(during)] *= rng.uniform(0.01, 0.06)
+
+    for channel, voice, spoken in zip(wet, dry, speech.T, strict=False):
+        # The direct sound changes as the wearer turns their head.
+        channel += voice * noises.wander(LENGTH, rng, 2, 0.5 if layout == "phones" else 1.5)
+        _add_body_sounds(channel, spoken, layout, rng)
+    _add_noises(wet, snr, rng)
+    _through_devices(wet, remote.any(), rng)
+    if layout == "call" and rng.random() < 0.3:  # tracks with nothing but the voices
+        wet[remote], snr[:, remote] = dry[remote], 60
+    if mishap == "gain":
+        wet[victim, _samples(during)] *= 10 ** (rng.uniform(-18, 22) / 20)
+    elif mishap in ("muted", "unused"):
+        hiss = _noise(rng, rng.choice([noises.steady, noises.tonal]))[0] * _gain(-45)
+        hiss *= mishap == "unused" and rng.random() < 0.6
+        wet[victim, _samples(during)], snr[during, victim] = hiss[_samples(during)], 60
     _skew(wet, speech, rng)
     return Meeting(_recorded(wet, rng).T, speech, others, snr)
 
 
-_MISHAPS = {None: 0.72, "gain": 0.1, "muted": 0.07, "taken off": 0.06, "unused": 0.05}
+def _room_sound(dry, channels, layout, rng):
+    """All that the microphones get from the room, their SNR in each frame, and who is remote."""
+    shared = [_noise(rng) for _ in range(rng.random() < 0.3)]
+    paths, remote = rooms.paths(layout, channels, len(dry) - channels, len(shared), rng)
+    paths[range(channels), range(channels), 0] = 0  # the wearers' direct sound
+    quiet = rng.uniform(20, 45) if layout == "phones" else rng.uniform(28, 60)
+    snr = quiet + rng.normal(0, 3, channels)
+    wet = np.array([_noise(rng, noises.steady)[0] * _gain(-level) for level in snr])
+    sources = [*dry]
+    for sound, masking in shared:
+        below, reach = rng.uniform(3, 35), np.linalg.norm(paths[:, -1], axis=1) + 1e-9
+        sources.append(sound * _gain(-below) / reach.max())
+        snr = np.minimum(snr, below - masking - 20 * np.log10(reach / reach.max()))
+    return wet + Convolver(paths).feed(np.array(sources)), np.tile(snr, (FRAMES, 1)), remote
+
+
+def _through_devices(wet, is_call, rng):
+    for channel in np.flatnonzero(rng.random(len(wet)) < 0.7):
+        wet[channel] = devices.response(wet[channel], rng)
+    for effect, share in devices.CHAIN.items():
+        if rng.random() < (0.7 if is_call and effect is devices.gate else share):
+            for channel in np.flatnonzero(rng.random(len(wet)) < rng.choice([0.5, 1])):
+                wet[channel] = effect(wet[channel], VOICE, rng)
+
+
+def _samples(frames):
+    return slice(frames.start * SAMPLES_PER_FRAME, frames.stop * SAMPLES_PER_FRAME)
 
 
 def _gain(decibels):
@@ -155,7 +160,7 @@ def _add_noises(wet, snr, rng):
             start, end = 0, FRAMES
             if rng.random() < 0.2:
                 start, end = np.sort(rng.integers(-FRAMES // 2, FRAMES * 1.5, 2)).clip(0, FRAMES)
-            span = slice(start * SAMPLES_PER_FRAME, end * SAMPLES_PER_FRAME)
+            span = _samples(slice(start, end))
             shifted = sound if same else np.roll(sound, rng.integers(LENGTH))
             wet[channel, span] += shifted[span] * _gain(-level)
             snr[start:end, channel] = np.minimum(snr[start:end, channel], level - masking)

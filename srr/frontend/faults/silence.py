@@ -26,6 +26,8 @@ _TALK = 0.07
 
 @dataclass(slots=True)
 class _Channel:
+    """What one channel has done so far."""
+
     signalled: bool = False
     gated: bool = False
     zeros: int = 0
