@@ -17,7 +17,8 @@ from tests.support.speech_error import speech_errors
 # drifts, and what the page sends on a websocket is late, jittered and stalled.
 FAKE = """(({ drift, latency, jitter, stall }) => {
   AudioContext.prototype.createMediaStreamSource = function () {
-    const source = new AudioBufferSourceNode(this, { buffer: sound, playbackRate: 1 / (1 + drift) });
+    const playbackRate = 1 / (1 + drift);
+    const source = new AudioBufferSourceNode(this, { buffer: sound, playbackRate });
     const begin = () => {
       if (!window.start || !this.currentTime) return setTimeout(begin, 20);
       const wait = (start - Date.now()) / 1000;
