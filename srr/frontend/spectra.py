@@ -26,6 +26,7 @@ WINDOW = np.hanning(2 * _HOP + 2)[1:-1]
 _TAPER = (WINDOW * np.sqrt(2 / (WINDOW @ WINDOW))).astype(np.float32)
 _OFFSET = (np.fft.rfft(WINDOW, SIZE)[:36] / WINDOW.sum()).astype(np.complex64)
 """The spectrum of a constant offset, which cheap converters add, as far up as it matters."""
+_PER_OFFSET = np.float32(np.sqrt(SIZE) / _TAPER.sum())
 DIGITAL_SILENCE, _LOUDEST = 1e-7, 1e6
 """Amplitudes. A frame that is louder than the second is not audio."""
 
@@ -48,6 +49,8 @@ class Spectra:
     """The power above about 4 kHz in each of the hop's frames."""
     peaks: Samples
     """The peak in each of the hop's frames; NaN if it was not heard."""
+    offset: Samples
+    """The constant offset in the hop's window, which the spectrum is free of."""
     heard: Bools
     """The whole window was heard. If not, the spectrum is 0."""
     live: Bools
@@ -96,6 +99,7 @@ def _transform(audio: Samples, count: int) -> Spectra:
     np.multiply(halves[:-1], _TAPER[:_HOP], out=windows[..., :_HOP])
     np.multiply(halves[1:], _TAPER[_HOP:], out=windows[..., _HOP : 2 * _HOP])
     spectrum = np.fft.rfft(windows, norm="ortho")  # unscaled, it would work in float64
+    offset = spectrum[..., :1].real * _PER_OFFSET
     spectrum[..., : len(_OFFSET)] -= spectrum[..., :1] * _OFFSET
     whole = _throughout(heard)
     spectrum[~whole] = 0
@@ -113,6 +117,7 @@ def _transform(audio: Samples, count: int) -> Spectra:
         fine=fine,
         treble=by_hop(treble),
         peaks=by_hop(peaks),
+        offset=offset,
         heard=whole,
         live=_throughout(peaks > DIGITAL_SILENCE),
     )

@@ -70,6 +70,7 @@ class Features:
         arrival = self._arrival.update(spectra.spectrum * weight, rival, rivalled)
         rows = np.arange(len(rival))[:, None]
         late = likeness * (delay > 0)
+        crest = np.square(np.fmax(spectra.peaks - np.abs(spectra.offset), 0)) / (whole + 1e-20)
         scalars = [
             (30 * strength[rows, rival] - 15) * rivalled,
             (np.minimum(200 * np.abs(pitch[rows, rival] - pitch), 30) - 15) * rivalled,
@@ -81,7 +82,7 @@ class Features:
         parts = [
             _side_by_side(decibels(fine)) - top + 35,
             _side_by_side(decibels(treble)) - top + 40,
-            _side_by_side(decibels(np.square(np.fmax(spectra.peaks, 0)) / (whole + 1e-20))) - 5,
+            _side_by_side(decibels(crest)) - 5,
             fine_level - self._fine_floor.update(fine_level, live) - 20,
             level - peak + 25,
             (level - floor)[..., [WHOLE, -1]] - 20,

@@ -26,7 +26,9 @@ class WebRtc:
         speech, at = np.zeros(asked.shape, bool), asked.nonzero()
         if len(at[0]):
             scale = 2**15 * 10 ** ((_LEVEL - level[at][:, None]) / 20)
-            pcm = (waves[at] * scale).clip(-32767.0, 32767.0).astype(np.int16).tobytes()
+            waves = waves[at]
+            waves -= waves.mean(axis=1, keepdims=True)
+            pcm = (waves * scale).clip(-32767.0, 32767.0).astype(np.int16).tobytes()
             size = len(pcm) // len(at[0])
             speech[at] = [
                 self._vads[channel].is_speech(pcm[start : start + size], RATE)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from srr import Analyser
+from srr import Analyser, lettered
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.events import Notice
 from srr.frames import Mic
@@ -26,7 +26,7 @@ def dead_seconds(samples):
 
 
 def notices(samples):
-    analyser = Analyser(["Ana", "Ben", "Cy"][: samples.shape[1]])
+    analyser = Analyser(lettered(samples.shape[1]))
     return [e for e in [*analyser.feed(samples), *analyser.finish()] if isinstance(e, Notice)]
 
 
