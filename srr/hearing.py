@@ -26,7 +26,7 @@ from srr.frontend.spectra import DIGITAL_SILENCE, Spectra, Stft
 from srr.frontend.vad.detector import Decisions, Detector
 from srr.frontend.vad.features import Features
 
-_PIECE = 40 * SAMPLE_RATE
+_PIECE = 80 * SAMPLE_RATE
 """The samples, of all channels together, that are worked on at once."""
 _FORGOTTEN = 15 * SAMPLE_RATE
 """After so many samples in which nobody is heard, further steps of them change nothing."""
@@ -54,6 +54,9 @@ class Hearing:
         """In samples: those that are in no frame yet, and the latest in which nobody was heard."""
         self._meter, self._level = History(_METER_HOPS), np.zeros(0)
         self._speaking = np.zeros(0, bool)
+        # Once glibc has freed a block this large it keeps smaller ones for reuse, and stops asking
+        # the kernel for each temporary array. That saves a fifth in `benchmarks.analyse_cpu`.
+        np.empty(30 << 20, np.uint8)
 
     def feed(self, samples: Samples) -> Frames:
         """Take 16 kHz samples, shaped (samples, people), and return the frames now final."""

@@ -74,6 +74,10 @@ def measure_lag(reference: Levels, track: Levels, search: float = SEARCH) -> Lag
     times = np.array([(window.start + window.stop) / 2 for window in windows])
     agree = _on_one_line(times, votes)
     if agree.sum() < _QUORUM:
+        # A short track has too little sound to share among windows, but can confirm a common start.
+        whole = slice(0, len(track))
+        if len(track) <= _WINDOW and abs(_best_lag(reference, track, whole, *lags)) < _AGREE:
+            return Lag(Clock(), 0, jumps=False, is_mutual=False)
         return None
     first, slope = _fit(times[agree], votes[agree])
     there = first + times * (1 + slope)
@@ -107,7 +111,7 @@ def _onsets(envelope: Levels, start: int, stop: int) -> Samples:
 def _windows(track: Levels) -> Iterator[slice]:
     """Stretches with like amounts of sound in them, which do not overlap."""
     seconds = track[: len(track) // FRAME_RATE * FRAME_RATE].reshape(-1, FRAME_RATE)
-    lively = np.flatnonzero(np.ptp(seconds, axis=1) > 2 * _STEEPEST) * FRAME_RATE
+    lively = np.flatnonzero(np.ptp(seconds, axis=1) > _STEEPEST) * FRAME_RATE
     count = min(max(len(lively) // 8, 5), _WINDOWS, len(lively) // 2)
     for first, stop in pairwise(np.linspace(0, len(lively), count + 1).astype(int)):
         part = lively[first:stop]

@@ -42,12 +42,12 @@ def smoothed(envelope: Levels) -> Floats:
     return np.asarray(10 * np.log10(power.reshape(-1, SPAN, *envelope.shape[1:]).mean(axis=1)))
 
 
-def speaking(decibels: Floats, within: float = _RANGE) -> Bools:
-    """The spans that stand out from the noise, and lie `within` so many dB of the loudest."""
+def speaking(decibels: Floats, within: float = _RANGE, above: float = _ABOVE_NOISE) -> Bools:
+    """The spans that are `above` the noise, and lie `within` so many dB of the loudest."""
     if not (audible := decibels[decibels > 0]).size:
         return decibels > 0
     noise, loudest = np.quantile(decibels, 0.05), np.quantile(audible, 0.99)
-    return np.asarray(decibels > max(noise + _ABOVE_NOISE, loudest - within))
+    return np.asarray(decibels > max(noise + above, loudest - within))
 
 
 def own_share(decibels: Floats, others: Floats) -> float:

@@ -22,6 +22,8 @@ _NEAR = 0.02  # seconds, within which files are taken to have started together
 _ECHO = 0.5  # seconds that a call's sound may take to come back
 _SAME_LENGTH = 0.5  # seconds
 _OWN_VOICE = 20  # dB under a track's loudest speech, from where a sound is someone else's
+_AUDIBLE = 4  # dB above the noise
+_QUIET = 80  # half decibels under the loudest speech: a louder track may hide a voice in noise
 _FEW_WORDS = 2 * RATE
 
 
@@ -89,9 +91,8 @@ def place(tracks: Sequence[Envelope], links: Links, exact: Collection[int]) -> l
             ours |= _moved(theirs, theirs[b].inverse().on(clock.on(ours[a])))
             groups.remove(theirs)
     reasons = {i: "sound" for group in groups if len(group) > 1 for i in group}
-    voices = [speaking(smoothed(track.levels), _OWN_VOICE) for track in tracks]
-    sizes = [(bool(voices[i].any()), track.seconds) for i, track in enumerate(tracks)]
-    placed, *rest = sorted(groups, key=lambda x: (len(x), max(sizes[i] for i in x)), reverse=True)
+    voices = [speaking(smoothed(track.levels), _OWN_VOICE, _AUDIBLE) for track in tracks]
+    placed, *rest = sorted(groups, key=lambda group: -_backing(group, tracks, voices))
     reasons = dict.fromkeys(placed, "turn-taking") | reasons
     while rest:
         others = _speech(placed, voices)
@@ -101,7 +102,9 @@ def place(tracks: Sequence[Envelope], links: Links, exact: Collection[int]) -> l
         best = max(range(len(rest)), key=lambda i: estimates[i].probability)
         start, probability, reason = estimates[best]
         if probability < SURE:
-            reason = "silence" if np.nansum(owns[best]) < _FEW_WORDS else ""
+            usual = max(np.median(tracks[index].levels) for index in rest[best])
+            is_quiet = usual < max(int(track.levels.max()) for track in tracks) - _QUIET
+            reason = "silence" if is_quiet and np.nansum(owns[best]) < _FEW_WORDS else ""
         first = min(clock.start for clock in placed.values())
         shift = first + start - min(clock.start for clock in rest[best].values())
         reasons |= dict.fromkeys(rest[best], reason)
@@ -123,6 +126,15 @@ def in_step(
         )
         result[index] = next(alike, own)
     return [result[index] for index in range(len(clocks))]
+
+
+def _backing(group: _Group, tracks: Sequence[Envelope], voices: Sequence[Bools]) -> float:
+    """The seconds of the tracks with speech that are in a group, or as long as one in it."""
+    return sum(
+        track.seconds
+        for track, voice in zip(tracks, voices, strict=True)
+        if voice.any() and any(abs(track.seconds - tracks[i].seconds) < _SAME_LENGTH for i in group)
+    ) * any(voices[i].any() for i in group)
 
 
 def _moved(group: _Group, base: Clock) -> _Group:

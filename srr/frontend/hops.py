@@ -4,6 +4,7 @@ Spectra are taken every hop (20 ms), the detector runs every stride (40 ms), and
 the room changes every step (200 ms). All three count from the first sample.
 """
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -125,7 +126,7 @@ def dilate(flags: Array, *, before: int, after: int) -> Array:
 
 
 def decibels(power: Array) -> Array:
-    level: Array = 10 * np.log10(power + 1e-20)
+    level: Array = np.log(power + 1e-20) * (10 / math.log(10))  # log10 has no SIMD loop on AVX2
     return level
 
 

@@ -103,7 +103,8 @@ def _transform(audio: Samples, count: int) -> Spectra:
     spectrum[..., : len(_OFFSET)] -= spectrum[..., :1] * _OFFSET
     whole = _throughout(heard)
     spectrum[~whole] = 0
-    power = np.square(np.abs(spectrum))
+    squares = np.square(spectrum.view(np.float32))
+    power = squares[..., ::2] + squares[..., 1::2]
     fine = np.add.reduceat(power, _FINE_EDGES, axis=2) + np.float32(SILENCE)
 
     def by_hop(array: Array) -> Array:

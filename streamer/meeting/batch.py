@@ -11,7 +11,7 @@ from streamer.outputs import write_outputs
 from streamer.settings import Settings
 from streamer.sources.source import Source
 
-BLOCK_SECONDS = 10.0
+BLOCK_SECONDS = 20.0
 
 
 def analyse(

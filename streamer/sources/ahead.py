@@ -41,8 +41,8 @@ def surveyed(
             unused = {i: why for i, why in unused.items() if not (chosen and why is Unused.MIX)}
             if len(people) - len(unused) < 2:
                 raise InputError(
-                    f"{where} holds at most one microphone's sound. Check the inputs, or "
-                    "save it as a file, in which srr can tell people apart by voice."
+                    f"{where} holds at most one microphone's sound. Check the inputs or, if "
+                    "people share it, say how many with --people."
                 )
             for column, why in sorted(unused.items()):
                 message = f"Channel {chosen[column] if chosen else column + 1} is unused: {why}."
@@ -54,5 +54,5 @@ def surveyed(
     except OSError as error:
         raise InputError(
             f"{where} cannot be read ahead into the temporary folder: {error.strerror}. Set TMPDIR "
-            "to a folder with room, or name the channels in use with --channels."
+            "to a folder with room."
         ) from None

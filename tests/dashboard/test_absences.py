@@ -18,7 +18,10 @@ EVEN_TALK = [("A", 0, 20), ("B", 20, 40), ("C", 40, 60), ("D", 60, 62)]
 
 @pytest.fixture(scope="module")
 def broken(real_minute, tmp_path_factory):
-    """The real minute, with nobody heard from 0:20 to 0:28, nor D from 0:15 or A from 0:45."""
+    """The real minute, with nobody heard from 0:20 to 0:28, nor D from 0:15 or A from 0:45.
+
+    What they then say reaches the other microphones, as "Other voices".
+    """
     folder = tmp_path_factory.mktemp("broken")
     audio, rate = soundfile.read(real_minute, dtype="float32")
     audio[20 * rate : 28 * rate] = audio[15 * rate :, 3] = audio[45 * rate :, 0] = math.nan
@@ -30,8 +33,9 @@ def broken(real_minute, tmp_path_factory):
 def test_no_second_is_both_in_a_role_and_not_heard(browser, broken):
     with offline(browser, broken / "report.html") as page:
         in_roles = [sum(map(seconds, row[2:])) for row in rows(page, "Time in each role")]
-        unheard = [seconds(row[-1]) for row in rows(page, "Talk")]
+        unheard = [seconds(row[-1]) for row in rows(page, "Talk")[:4]]
         assert unheard == pytest.approx([23, 8, 8, 45], abs=1)
+        assert rows(page, "Talk")[4][0] == "Other voices"
         assert in_roles == pytest.approx([32, 52, 52, 15], abs=1)  # A's last 5 s have no role
         moments = page.locator(".moments li").all()
         assert moments
@@ -45,7 +49,7 @@ def test_an_even_share_is_split_among_those_who_were_heard(browser, broken):
     of_four, of_three, of_two = 15 / 4, 22 / 3, 15 / 2
     fair = [of_four + of_three, *[of_four + of_three + of_two] * 2, of_four]
     with offline(browser, broken / "report.html") as page:
-        expect(page.locator(".talk .bar")).to_have_count(4)
+        expect(page.locator(".talk .bar")).to_have_count(5)
         assert ticks(page, ".talk") == pytest.approx([time / 52 for time in fair], abs=0.01)
 
 
@@ -58,7 +62,8 @@ def test_a_comparison_counts_only_what_was_heard(browser, broken, real_minute, t
     share = sum(time for who, time in early if who == "A") / sum(time for _, time in early)
     with offline(browser, tmp_path / "both.html") as page:
         assert [*map(float, rows(page, "The group")[1][4:])] == pytest.approx(rates, abs=0.15)
-        a, *_, d = (trend.get_attribute("aria-label") for trend in page.locator(".trend").all())
+        trends = [trend.get_attribute("aria-label") for trend in page.locator(".trend").all()]
+        a, _, _, d = trends
         assert int(re.search(r"(\d+)% in meeting 2", a)[1]) == pytest.approx(share * 100, abs=1)
         assert d.endswith("% in meeting 1, none in meeting 2")
         assert violations(page) == []
@@ -80,7 +85,7 @@ def test_a_dead_microphone_has_no_share_on_the_cards(browser, real_minute, tmp_p
     audio[:, 2] = 0
     soundfile.write(tmp_path / "dead.wav", audio, rate)
     with (
-        serve("replay", tmp_path / "dead.wav", "--speed", 1000) as room,
+        serve("replay", tmp_path / "dead.wav", "--speed", 1000, "--names", "A,B,C,D") as room,
         visit(browser, room.url) as page,
     ):
         expect(page.locator(".state")).to_have_text("Ended")

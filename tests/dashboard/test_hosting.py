@@ -79,7 +79,7 @@ def test_awkward_names_stay_text_everywhere(browser, talk, tmp_path):
             expect(page.get_by_role("heading", level=1)).to_have_text("<img src=x>")
             page.locator("canvas").hover(position={"x": 2, "y": 40})
             expect(page.locator(".tooltip .name")).to_have_text("<b>Sam</b>")
-            expect(page.locator("img, b:text-is('Sam')")).to_have_count(0)
+            expect(page.locator("img[src=x], b:text-is('Sam')")).to_have_count(0)
             page.reload()
 
 

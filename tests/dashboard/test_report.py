@@ -247,7 +247,7 @@ def test_no_figure_is_cut_off_on_a_phone(browser, meeting, tmp_path):
 def test_a_note_on_the_input_stays_but_advice_on_setting_up_goes(browser, tmp_path, mode, shown):
     srr("analyse", write_rttm(tmp_path / "m.rttm", discussion(2, 30)), "--out", tmp_path / "m")
     header, *events = recorded(tmp_path / "m")
-    note = {"type": "notice", "t": 0, "code": "source", "level": "info", "participants": []}
+    note = {"type": "notice", "t": 0, "code": "source", "level": "info", "participants": ["A"]}
     lines = [header | {"mode": mode}, note | {"message": "Run `srr devices`."}, *events]
     record = "".join(json.dumps(line | {"seq": seq}) + "\n" for seq, line in enumerate(lines))
     (tmp_path / "m/events.jsonl").write_text(record)

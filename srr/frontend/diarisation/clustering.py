@@ -35,6 +35,7 @@ class Clustering:
     def __init__(self, pieces: Array, weights: Floats, settled: Floats) -> None:
         self._moments = pieces["moments"] * weights[:, None, None]
         self._settled = settled
+        self._age = pieces["window"].max() - pieces["start"]
         self._window = np.unique(pieces["window"], return_inverse=True)[1]
         self._local = self._window * LOCAL_SPEAKERS + pieces["local"]
 
@@ -57,7 +58,7 @@ class Clustering:
             if gaussians.seconds(found.voices[[voice, -1]]).min() >= LEAST_SECONDS:
                 distinct = float(self.distinctness(found, len(clusters.voices)).min())
                 if distinct > most:
-                    best, most = found, distinct
+                    best, most = self._elder_first(found, voice), distinct
         return best, most
 
     def merge(self, clusters: Clusters, voice: int, into: int) -> Clusters:
@@ -79,6 +80,16 @@ class Clustering:
         distinct = gaussians.distances(voices, voice) / (factor * (_APART + chance + chance[voice]))
         distinct[voice] = np.inf
         return distinct
+
+    def _elder_first(self, clusters: Clusters, voice: int) -> Clusters:
+        """Of a voice's two halves, the one with more of its earlier speech keeps its place."""
+        order = np.arange(len(clusters.voices))
+        past = np.bincount(
+            clusters.labels, gaussians.seconds(self._moments) * self._age, len(order)
+        )
+        if past[-1] > past[voice] and not self._settled[voice : voice + 1].any():
+            order[[voice, -1]] = order[[-1, voice]]
+        return Clusters(clusters.voices[order], order[clusters.labels])
 
     def _fit(self, labels: Array, count: int) -> Floats:
         voices: Floats = np.tensordot(np.eye(count)[labels].T, self._moments, 1)

@@ -26,10 +26,12 @@ class Pace:
     """Voices are learnt from one window in so many."""
     memory: int
     """How many of those may still change voice."""
+    distinct: float
+    """How distinct an expected voice must be. The more often it looks, the more chance offers."""
 
 
-LIVE = Pace(step=80, ahead=60, batch=1, stride=4, memory=100)
-RECORDED = Pace(step=600, ahead=400, batch=300, stride=1, memory=300)
+LIVE = Pace(step=80, ahead=60, batch=1, stride=4, memory=100, distinct=1.0)
+RECORDED = Pace(step=600, ahead=400, batch=300, stride=1, memory=300, distinct=0.85)
 
 _SURE = 0.55
 _TAPER = (np.sqrt(np.hanning(WINDOW + 2)[1:-1]) + 0.01).astype(np.float32)
@@ -45,7 +47,7 @@ class Diariser:
     def __init__(self, segmenter: Segmenter, pace: Pace, *, people: int | None, most: int) -> None:
         self._pace = pace
         self._windows = Windows(segmenter, pace.step)
-        self.voices = Voices(people=people, most=most, memory=pace.memory)
+        self.voices = Voices(people=people, most=most, memory=pace.memory, distinct=pace.distinct)
         self._waiting: list[Window] = []
         self._decided = 0
         self._votes = np.zeros((0, most), np.float32)  # for the frames from `_decided` on

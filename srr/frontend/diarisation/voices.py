@@ -8,18 +8,19 @@ from srr.frontend.diarisation.clustering import Clustering, Clusters
 from srr.frontend.diarisation.windows import Window
 from srr.frontend.hops import Array
 
-_EXPECTED, _UNEXPECTED = 0.85, 1.4
-"""How distinct a new voice must be, while there are fewer than were said and once there are not."""
+_UNEXPECTED = 1.4
+"""How distinct a new voice must be, once there are as many as were expected."""
 
 
 class Voices:
     """Learns voices from windows. Each keeps its place in `moments` for the whole meeting.
 
-    The last `memory` windows may still change voice. Earlier ones are kept only as sums.
+    The last `memory` windows may still change voice. Earlier ones are kept only as sums. A new
+    voice must be so `distinct` while there are fewer than `people`.
     """
 
-    def __init__(self, *, people: int | None, most: int, memory: int) -> None:
-        self._people, self._most, self._memory = people, most, memory
+    def __init__(self, *, people: int | None, most: int, memory: int, distinct: float) -> None:
+        self._people, self._most, self._memory, self._distinct = people, most, memory, distinct
         self.moments: Floats = np.zeros((0, *gaussians.SHAPE))
         self._settled = self.moments
         self._windows: list[Window] = []
@@ -63,7 +64,7 @@ class Voices:
     def _needed(self, count: int) -> float:
         if self._people is None:
             return 1.0
-        return _EXPECTED if count < self._people else _UNEXPECTED
+        return self._distinct if count < self._people else _UNEXPECTED
 
     def _weights(self, pieces: Array) -> Floats:
         """Windows overlap, so a piece is shared among those that cover its middle."""

@@ -14,6 +14,7 @@ _LAGS = np.arange(RATE // HIGHEST - 1, RATE // LOWEST + 2)
 _NEIGHBOURS = np.arange(3)[:, None, None]
 _FLATTENING = np.float32(0.6)
 """The exponent on power, so that one loud resonance does not pass for a voice."""
+_TINY = np.finfo(np.float32).tiny
 _HERTZ = HERTZ[:LOW_BINS]
 # Rumble is turned down, and so are the high harmonics, which a gliding pitch smears.
 _SHAPE = _HERTZ**2 / (_HERTZ**2 + 300**2) / (1 + (_HERTZ / 1000) ** 2)
@@ -30,7 +31,10 @@ _RANKING = (2 - 0.04 * np.log2(_LAGS[1:-1])).astype(np.float32)
 
 def flatten(power: Samples) -> Samples:
     """Power shaped (..., `LOW_BINS`), compressed and weighted for `correlate`."""
-    flat: Samples = power**_FLATTENING
+    flat: Samples = power + _TINY
+    np.log(flat, out=flat)  # with exp, twice as fast as a power
+    flat *= _FLATTENING
+    np.exp(flat, out=flat)
     flat *= _SHAPE
     return flat
 

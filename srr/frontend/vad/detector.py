@@ -20,7 +20,7 @@ from srr.frontend.vad.webrtc import WebRtc
 _FIRST_HOP, _SECOND_HOP, _NOW, _OTHERS, _NOISY = range(5)
 """The network's outputs. All but `_NOW` are `LOOK_AHEAD` hops behind its inputs."""
 # Log odds:
-_SPEECH, _WORTH_ASKING, _LIGHT, _SURELY_OTHERS = -0.2, -2.0, 0.5, 1.5
+_SPEECH, _WORTH_ASKING, _LIGHT, _SURELY_OTHERS = -0.6, -2.0, 0.5, 1.5
 _TOO_NOISY = -1.0
 _DROWNED = 19.0
 """dB of a voice over the mean floor of a band, at about 0 dB of signal to noise."""

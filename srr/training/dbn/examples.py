@@ -44,7 +44,7 @@ class TrainingExamples:
     roles: Ints
     """The label of each of those turns."""
     centred: list[LabelledWindow]
-    """The minute around each clip, for tuning."""
+    """Around each clip, a window as long as the protocol's, since the biases depend on that."""
     tested: dict[Clip, LabelledWindow]
     """Each clip as the protocol shows it."""
     as_in_paper: bool
@@ -54,7 +54,7 @@ class TrainingExamples:
 def extract(meeting: LabelledMeeting, protocol: Protocol) -> TrainingExamples:
     """Read a meeting's examples, with the windows that this protocol tests."""
     clips, track = clip_roles(meeting), RoleTrack(meeting)
-    centred = {clip: _minute_around(sum(clip) / 2) for clip in clips}
+    centred = {x: x if protocol == "clip" else _minute_around(sum(x) / 2) for x in clips}
     tested = {clip: window_for(clip, protocol) for clip in clips}
     minutes = [
         (start, start + MINUTE) for start in np.arange(0, track.end + MINUTE, MINUTE).tolist()

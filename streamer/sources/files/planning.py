@@ -27,11 +27,15 @@ _OFFSETS = "each file's start with --offsets"
 
 
 def plan_channels(track: AudioTrack, chosen: Sequence[int]) -> Entries:
-    """One track, whose channels are in step by their nature. Chosen ones are never a mix."""
+    """One track, whose channels are in step by their nature.
+
+    Each `chosen` channel is a person's, unless they are all one microphone.
+    """
     channels = picked(chosen, track.channels, f"{track.item.shown} has {track.channels} channels")
     with closing(read([Route(track, x, i) for i, x in enumerate(channels)], BLOCK)) as blocks:
         unused = survey(blocks, range(len(channels)))
-    reasons = {i: str(why) for i, why in unused.items() if not (chosen and why is Unused.MIX)}
+    all_stay = chosen and len(channels) - len(unused) > 1
+    reasons = {} if all_stay else {column: str(why) for column, why in unused.items()}
     return [
         (track, track.entry(channel if track.channels > 1 else None, left_out=reasons.get(column)))
         for column, channel in enumerate(channels)

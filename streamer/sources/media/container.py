@@ -54,7 +54,8 @@ class Container:
             options |= {"probesize": "4096", "max_probe_packets": "1"}
             options |= {} if raw else {"ignore_length": "1"}
         elif self._file.extent:
-            options |= {"max_probe_packets": "1"}  # PCM is PCM: no search for other codecs in it
+            # PCM is PCM: no search for other codecs in it, and no need for small packets.
+            options |= {"max_probe_packets": "1", "max_size": str(1 << 17)}
         if raw:
             encoding, rate, channels = raw
             options |= {"format_whitelist": encoding, "sample_rate": str(rate)}

@@ -12,6 +12,9 @@ from streamer.blocks import Arrival, Block, Departure, Gap
 from streamer.sources.network.jitter import ClockOffset, JitterBuffer
 from streamer.sources.network.skew import MAX_SKEW, SkewMeter
 
+_SHORTEST_STAY = SAMPLE_RATE // 4
+"""The least samples between one person's arrivals and departures, so that each is recorded."""
+
 
 @dataclass(frozen=True, slots=True)
 class Connected:
@@ -53,6 +56,7 @@ class Mixer:
         self._buffers = {wired + i: JitterBuffer(0) for i in range(microphones)}
         self._width = wired + microphones
         self._changes: deque[tuple[int, Arrival | Departure]] = deque()
+        self._next_change: dict[int, int] = {}  # the earliest sample, by channel
         self._skew = SkewMeter(wired)
 
     @property
@@ -105,9 +109,13 @@ class Mixer:
         return self._position + len(self._wired)
 
     def _until(self, stop: int) -> Iterator[Block]:
-        while self._changes and self._changes[0][0] <= stop:
-            at, change = self._changes.popleft()
+        while self._changes:
+            at, change = self._changes[0]
+            if (at := max(at, self._next_change.get(change.channel, at))) > stop:
+                break
+            self._changes.popleft()
             yield self._block(at)
+            self._next_change[change.channel] = self._position + _SHORTEST_STAY
             self._width = max(self._width, change.channel + 1)
             yield change
         yield self._block(stop)

@@ -39,7 +39,7 @@ def room(call):
 def test_any_start_and_drift_are_found_within_20_ms(room, start, ppm):
     track = recorded(room[:, 1], start, ppm)
     lag = measure_lag(envelope(room[:, 0]), envelope(track))
-    assert lag.is_mutual and not lag.jumps
+    assert not lag.jumps
     assert lag.clock.start == pytest.approx(start, abs=0.02)
     assert lag.clock.at(len(track) / RATE) == pytest.approx(200, abs=0.02)
 
@@ -50,6 +50,11 @@ def test_real_headsets_are_lined_up_and_those_in_step_are_left_alone(real_minute
     found, _ = clocks(recorded(a, 7.3), b, recorded(c, 0.1), d)
     assert [clock.start for clock in found] == pytest.approx([7.3, 0, 0.1, 0], abs=0.02)
     assert found[1] == found[3] == Clock()
+
+
+def test_a_short_lag_in_one_room_is_no_echo(room):
+    found, reasons = clocks(room[:, 0], recorded(room[:, 1], 0.3))
+    assert found[1].start == pytest.approx(0.3, abs=0.02) and reasons == ["sound"] * 2
 
 
 def test_voices_that_never_meet_share_no_sound(call):

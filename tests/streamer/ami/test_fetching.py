@@ -52,8 +52,8 @@ def test_after_a_fetch_a_meetings_id_is_a_source_that_needs_no_server(mirror, mo
     assert cached()[3:] == ["ES2002d.csv", "ES2002d.rttm", "meetings.xml"]
     with opened("ES2002d") as source:
         assert likeness(played(source)[0], SAID[:, [2, 0, 1]]).min() > 0.999
-    roles = zip("ABC", ["ID", "PM", "ME"], strict=True)
-    assert source.speakers == [Participant(id, id, role) for id, role in roles]
+    people = zip("ABC", ["ID", "PM", "ME"], ["X1", "X2", "X3"], strict=True)
+    assert source.speakers == [Participant(id, id, role, who) for id, role, who in people]
     assert source.reference == [Label("A", 0, 2, "protagonist"), Label("B", 0, 2, "gatekeeper")]
     assert source.title == source.corpus_id == "ES2002d"
 

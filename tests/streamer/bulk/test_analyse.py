@@ -50,14 +50,15 @@ def test_it_prints_each_persons_talk_and_roles_and_where_the_report_is(tmp_path)
 def test_it_says_what_was_left_out_and_why_there_are_no_roles(tmp_path):
     path = save(tmp_path / "a.wav", np.insert(voices(3), 1, 0, axis=1))
     done = analyse(path, "--channels", "1,2,4")
-    assert "Note (B): Channel 2 is digitally silent" in done.stdout
+    assert re.search(r"Note \(B\): .*no signal", done.stdout)
+    assert re.search(r"^  C +\d+% of the talk", done.stdout, re.M)
     assert "too short for roles" in done.stdout
 
 
 def test_bad_input_gets_one_line_and_leaves_no_folder(tmp_path):
-    done = analyse(save(tmp_path / "mono.wav", voices(1)), "--out", tmp_path / "out")
+    done = analyse(save(tmp_path / "mute.wav", 0 * voices(2)), "--out", tmp_path / "out")
     assert done.returncode == 1
-    assert re.fullmatch(r"srr: .*mono\.wav is mono.*\n", done.stderr)
+    assert re.fullmatch(r"srr: .*mute\.wav holds no audio.*\n", done.stderr)
     assert not (tmp_path / "out").exists()
 
 
@@ -71,7 +72,7 @@ def test_each_meeting_gets_its_own_folder_and_a_bad_one_stops_nothing(tmp_path):
         save(tmp_path / "sound.flac", voices(2)),
     ]
     done = analyse("--each", *sources, "--out", tmp_path / "out", "--jobs", 2)
-    titles = {x.name: read_record(x).header.title for x in (tmp_path / "out").iterdir()}
+    titles = {x.name: read_record(x).header.title for x in (tmp_path / "out").glob("*/")}
     assert titles == {
         "week": "first",
         "Week-2": "second",

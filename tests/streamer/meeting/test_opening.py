@@ -59,9 +59,9 @@ def test_a_mistyped_formal_role_is_told_of(tmp_path):
 def test_the_report_plays_nobody_who_is_left_out(tracks, tmp_path):
     soundfile.write(tmp_path / "all.wav", stretch(0, 10), 16_000)
     settings = Settings(exclude=["A"])
-    for number, (files, played) in enumerate([(tracks, tracks[1:]), ([f"{tmp_path}/all.wav"], [])]):
+    for number, files in enumerate([tracks, [f"{tmp_path}/all.wav"]]):
         folder = analyse(open_source(files, settings), settings, tmp_path / str(number))
-        assert [track.path for track in read_record(folder).header.audio] == played
+        assert not read_record(folder).header.audio  # a neighbour's file holds their voice too
 
 
 @pytest.mark.parametrize("repeatable", [True, False])

@@ -18,6 +18,7 @@ from streamer.settings import load_settings
 from streamer.sources import ahead
 from streamer.sources.pipe import PipeSource
 from tests.support.needs import SRR, need
+from tests.support.talkers import conversation
 from tests.support.virtual_room import pitches_in, tones
 
 PITCHES = [200, 300, 400, 500]
@@ -171,7 +172,7 @@ def test_zeros_reach_the_front_end_as_they_are(pipe, live):
 def test_at_full_speed_a_late_speaker_is_silent_as_in_a_file(pipe, seconds):
     pipe.write(raw([200, 0, 0, 500], 5) + raw([0, 300, 0, 500], 5), end=True)
     notice, *blocks = pipe.source(patient=True, **RAW).blocks(seconds)
-    assert (notice.participants, notice.message[:29]) == (["C"], "Channel 3 is digitally silent")
+    assert (notice.participants, notice.message) == (["C"], "Channel 3 is unused: empty.")
     samples = np.concatenate(blocks)
     assert np.isnan(samples).sum(axis=0).tolist() == [0, 0, 10 * 16_000, 0]
     assert pitches_in(samples[5 * 16_000 :, [1, 3]]) == [300, 500]
@@ -181,18 +182,15 @@ def test_at_full_speed_a_mix_is_nobody(pipe):
     voices = tones([200, 300, 400], 2, 16_000)
     pipe.write(wav(np.column_stack([voices, voices.mean(axis=1)]), 16_000), end=True)
     notice, *blocks = pipe.source(patient=True).blocks(1)
-    assert "Channel 4 is a mix" in notice.message
+    assert "Channel 4 is unused: a mix" in notice.message
     assert np.isnan(np.concatenate(blocks)).mean(axis=0).tolist() == [0, 0, 0, 1]
 
 
-@pytest.mark.parametrize(
-    ("pitches", "message"),
-    [([200] * 4, "so it is mono"), ([0, 200, 0, 0], "one channel only"), ([0] * 4, "silence")],
-)
-def test_at_full_speed_a_pipe_with_no_conversation_is_refused(pipe, pitches, message):
-    pipe.write(raw(pitches, 2), end=True)
-    with pytest.raises(InputError, match=f"The pipe .*{message}"):
-        whole(pipe.source(patient=True, **RAW))
+@pytest.mark.parametrize("gains", [[1, 1, 1, 1], [0, 1, 0, 0], [0, 0, 0, 0]])
+def test_at_full_speed_a_pipe_with_no_conversation_is_refused(pipe, gains):
+    pipe.write(wav(conversation(2, 3)[:, :1] * gains, 16_000), end=True)
+    with pytest.raises(InputError, match=r"at most one microphone.*--people"):
+        whole(pipe.source(patient=True))
 
 
 def test_reading_ahead_is_bounded_and_loses_nothing(pipe, monkeypatch):
@@ -200,7 +198,8 @@ def test_reading_ahead_is_bounded_and_loses_nothing(pipe, monkeypatch):
     pipe.write(raw([200, 0, 400, 500], 5) + raw(PITCHES, 1), end=True)
     samples = whole(pipe.source(patient=True, **RAW))
     assert len(samples) == 6 * 16_000
-    assert np.isnan(samples).sum(axis=0).tolist() == pytest.approx([0, 2 * 16_000, 0, 0], abs=2)
+    assert not np.isnan(samples).any()
+    assert pitches_in(samples[5 * 16_000 :]) == PITCHES
 
 
 def test_the_clock_runs_on_while_a_live_pipe_stalls(pipe):

@@ -1,5 +1,6 @@
 """Diarisation with the real segmentation model, on real and simulated audio."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from srr.analysis.analyser import Analyser
 from srr.clock import FRAME_RATE, SAMPLE_RATE
 from srr.events import Notice, Participant, Turn
 from srr.frames import Mic
-from srr.frontend.diarisation.diariser import Diariser, Pace
+from srr.frontend.diarisation.diariser import RECORDED, Diariser
 from srr.frontend.diarisation.live import DiarisingFrontEnd
 from streamer.segmenter import load_segmenter
 from tests.support import one_microphone as one
@@ -50,9 +51,10 @@ def test_a_recordings_voices_come_in_order_at_any_gain(segmenter, three):
 
 
 def test_a_recording_heard_in_parts_keeps_its_voices(segmenter, three):
-    pace = Pace(step=600, ahead=400, batch=2, stride=1, memory=2)
-    diariser = Diariser(segmenter, pace, people=None, most=16)
-    found = np.concatenate([diariser.feed(three.audio), diariser.finish()])
+    diariser = Diariser(segmenter, replace(RECORDED, batch=4, memory=4), people=None, most=16)
+    early, late = diariser.feed(three.audio), diariser.finish()
+    assert early.shape == (2000, 2)
+    found = np.concatenate([np.pad(early, [(0, 0), (0, 1)]), late])
     assert found.shape == three.speech.shape
     assert found[3200:3500].sum(axis=0).argmax() == found[1500:2000].sum(axis=0).argmax()
     assert found[3800:4100].sum(axis=0).argmax() == found[:1000].sum(axis=0).argmax()
@@ -98,6 +100,12 @@ def test_a_sound_check_learns_each_voice_and_a_latecomer_joins(segmenter, three)
     ]
     assert long == ["B", "A"]
     assert analyser.delay < 2
+
+
+def test_the_first_speaker_keeps_their_place_when_a_second_has_said_more(segmenter):
+    meeting = one.taking_turns([(1, 0, 5.5), (2, 6, 20), (1, 20.5, 25)])
+    speech = one.heard(DiarisingFrontEnd(segmenter, 2), meeting.audio).speech
+    assert [speech[at : at + 300].sum(axis=0).argmax() for at in (100, 1700, 2200)] == [0, 1, 0]
 
 
 def test_audio_that_is_missing_is_not_heard(segmenter, three):

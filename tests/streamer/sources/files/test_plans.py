@@ -11,6 +11,7 @@ from srr.errors import InputError, SettingsError
 from streamer.meeting import batch
 from streamer.record.reading import read_record
 from streamer.settings import load_settings
+from streamer.sources.files.opening import open_recording
 from streamer.sources.opening import open_source
 from tests.support.recordings import RATE, likeness, opened, played, save, save_tracks, voices
 from tests.support.talkers import conversation, edited, in_a_room, recorded
@@ -64,8 +65,9 @@ def test_phones_that_started_apart_are_lined_up_though_equally_long(tmp_path):
 
 
 def test_drift_is_undone_and_offsets_win(tmp_path):
-    save_each(tmp_path, everyone(ROOM) | {"Di.wav": recorded(ROOM[:, 3], 5, ppm=1000)})
-    plan = plan_of(tmp_path, NAMES, absent(ROOM, 3, 5))
+    room = in_a_room(conversation(4, 150))
+    save_each(tmp_path, everyone(room) | {"Di.wav": recorded(room[:, 3], 5, ppm=600)})
+    plan = plan_of(tmp_path, NAMES, absent(room, 3, 5))
     assert "ppm, by sound" in plan.splitlines()[3]
     with opened(tmp_path, offsets="0,0,1,3") as source:
         assert [(x.start, x.drift) for x in source.plan.tracks] == [(0, 0), (0, 0), (1, 0), (3, 0)]
@@ -244,7 +246,7 @@ def test_the_saved_plan_can_be_corrected_and_run_again(tmp_path):
     assert "secret" not in (out / "events.jsonl").read_text() + (out / "report.html").read_text()
 
     def again():
-        return closing(open_source([str(folder)], load_settings(out / "tracks.yaml")))
+        return closing(open_recording([folder], load_settings(out / "tracks.yaml")))
 
     with again() as same:
         assert same.plan.tracks[:4] == source.plan.tracks[:4] and same.speakers[0].name == "Anna"

@@ -1,6 +1,7 @@
 """Channels and tracks on the meeting's clock."""
 
 import signal
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 
 from srr.errors import InputError, SettingsError
 from srr.events import Track
+from streamer.settings import Settings
+from streamer.sources.files.opening import open_recording
 from streamer.sources.media.view import View
 from streamer.sources.opening import headsets
 from tests.support.recordings import RATE, likeness, opened, played, save, save_tracks, voices
@@ -109,7 +112,8 @@ def test_a_mixers_stereo_channels_are_unused_unless_chosen(tmp_path):
     ],
 )
 def test_one_microphone_is_one_shared_channel(tmp_path, name, samples):
-    with opened(save(tmp_path / name, samples, 44100)) as source:
+    path = save(tmp_path / name, samples, 44100)
+    with closing(open_recording([path], Settings())) as source:
         assert (source.channels, source.shared) == (1, [0])
         assert likeness(played(source)[0], SAID[:, :1]) > 0.9
 
