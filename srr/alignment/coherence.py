@@ -20,6 +20,7 @@ _PURE = 0.85
 _PART = 0.003  # of a mix's power
 _DISTINCT = 0.8  # the coherence under which two parts are not the same sound
 _FAINTEST = 0.125  # -18 dB, the mean gain of a mix's parts
+_STRONGEST, _EXACT = 8, 0.98  # +18 dB: from there, listeners' crosstalk adds up to the talker
 _RIDGE = 1e-5
 
 
@@ -85,7 +86,8 @@ class CrossSpectra:
         gain = np.exp(np.mean([np.log(_mean(np.abs(x), weights) + 1e-30) for x in filters.T]))
         leakage = np.sqrt(np.median([self.coherence(parts[0], x) for x in parts[1:]]))
         is_strong = gain > min(max(_FAINTEST, leakage), 0.8 / among)
-        return explained if is_strong and explained >= _EXPLAINED else 0.0
+        needed = _EXPLAINED if gain < _STRONGEST else _EXACT
+        return explained if is_strong and explained >= needed else 0.0
 
     def _regress(self, channel: int, others: list[int]) -> tuple[Floats, float]:
         """The Wiener filters from the others, (bins, others), and the share that they explain."""

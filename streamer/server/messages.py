@@ -33,7 +33,7 @@ Reason = Literal["host", "signal", "input", "failure"]
 REASONS: dict[Reason, str] = {
     "host": "The host ended the meeting.",
     "signal": "srr was stopped on the host's computer.",
-    "input": "The meeting ended because its input did.",
+    "input": "The recording or stream came to its end.",
     "failure": "The meeting ended because something went wrong.",
 }
 

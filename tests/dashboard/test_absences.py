@@ -50,7 +50,7 @@ def test_an_even_share_is_split_among_those_who_were_heard(browser, broken):
     fair = [of_four + of_three, *[of_four + of_three + of_two] * 2, of_four]
     with offline(browser, broken / "report.html") as page:
         expect(page.locator(".talk .bar")).to_have_count(5)
-        assert ticks(page, ".talk") == pytest.approx([time / 52 for time in fair], abs=0.01)
+        assert ticks(page, ".talk") == pytest.approx([time / 52 for time in (*fair, 0)], abs=0.01)
 
 
 def test_a_comparison_counts_only_what_was_heard(browser, broken, real_minute, tmp_path):
@@ -63,7 +63,7 @@ def test_a_comparison_counts_only_what_was_heard(browser, broken, real_minute, t
     with offline(browser, tmp_path / "both.html") as page:
         assert [*map(float, rows(page, "The group")[1][4:])] == pytest.approx(rates, abs=0.15)
         trends = [trend.get_attribute("aria-label") for trend in page.locator(".trend").all()]
-        a, _, _, d = trends
+        a, _, _, d = trends[:4]
         assert int(re.search(r"(\d+)% in meeting 2", a)[1]) == pytest.approx(share * 100, abs=1)
         assert d.endswith("% in meeting 1, none in meeting 2")
         assert violations(page) == []

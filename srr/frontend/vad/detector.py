@@ -29,7 +29,9 @@ _CONSENT = 16
 """How long webrtcvad's word holds."""
 _OTHERS_EVIDENCE, _OTHERS_WINDOW, _OTHERS_MEMORY = 20, 125, 1500
 """Other voices count once so many strides of a window are surely theirs, and then for so long."""
-_NOISY_WINDOW, _NOISY_FROM, _NOISY_UNTIL = 75, 60, 15
+_NOISY_WINDOW, _NOISY_FROM = 75, 60
+_CLEAR_WINDOW, _CLEAR_FROM = 250, 200
+"""Longer, since a few loud words stand out of any noise."""
 
 
 class Decisions(NamedTuple):
@@ -63,7 +65,8 @@ class Detector:
     def __init__(self) -> None:
         self._first, self._second = FirstStage(shipped()), Stage(shipped(), "second")
         self._webrtc, self._consent = WebRtc(), Sliding(np.maximum, _CONSENT, False)
-        self._noisy_count, self._noisy = Count(_NOISY_WINDOW), Latch()
+        self._noisy_count, self._clear_count = Count(_NOISY_WINDOW), Count(_CLEAR_WINDOW)
+        self._noisy = Latch()
         self._others_count, self._others_left = Count(_OTHERS_WINDOW), 0
         self.speaking = np.zeros(0, bool)
         """Who seems to be speaking in the latest stride, which is not final yet."""
@@ -78,14 +81,20 @@ class Detector:
         consent = self._consent.update(self._webrtc.check(wave[::HOPS_PER_STRIDE], loudness, asked))
         self.speaking = consent[-1] & (odds[-1, :, _NOW] > _LIGHT)
         speech = (odds[..., [_FIRST_HOP, _SECOND_HOP]] > _SPEECH) & consent[..., None]
-        # Once a wearer's level is known, its height over the floor weighs in too.
         height = known.voice[..., WHOLE] - speech_band_mean(measured.levels.floor)
-        lean = np.where(np.isnan(height), 0, ((_DROWNED - height) / 2).clip(-3.0, 2.0))
-        count = self._noisy_count.update(live & (odds[..., _NOISY] + lean > _TOO_NOISY))
-        noisy = self._noisy.update(count >= _NOISY_FROM, count <= _NOISY_UNTIL)
+        noisy = self._too_noisy(odds[..., _NOISY], height, live)
         others = self._others(odds[..., _OTHERS].max(axis=1), live.any(axis=1))
         by_hop = (flags.repeat(HOPS_PER_STRIDE, axis=0) for flags in (noisy, others))
         return Decisions(speech.swapaxes(1, 2).reshape(wave.shape[:2]), *by_hop), known
+
+    def _too_noisy(self, odds: Samples, height: Samples, live: Bools) -> Bools:
+        """Once a wearer's level is known, its `height` over the floor weighs in too."""
+        lean = np.where(np.isnan(height), 0, ((_DROWNED - height) / 2).clip(-3.0, 2.0))
+        drowned = live & (odds + lean > _TOO_NOISY)
+        return self._noisy.update(
+            self._noisy_count.update(drowned) >= _NOISY_FROM,
+            self._clear_count.update(~drowned) >= _CLEAR_FROM,
+        )
 
     def _others(self, odds: Samples, live: Bools) -> Bools:
         """A stray sound must not put "Other voices" on the roster, so they first need evidence."""

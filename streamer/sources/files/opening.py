@@ -117,8 +117,10 @@ def _channel_map(
     by_channel = in_order and len(entries) <= MAX_PEOPLE and not any(x.track for _, x in entries)
     names_all = by_channel and len(entries) in (len(settings.names), len(settings.formal_roles))
     is_alone = sum(not entry.left_out for _, entry in entries) == 1
+    mentioned = {who.upper() for who in (*settings.exclude, settings.chair or "")}
     for index, (_, entry) in enumerate(entries):
-        if not entry.left_out or (names_all and not is_alone):
+        is_named = names_all or (by_channel and letter(index) in mentioned)
+        if not entry.left_out or (is_named and not is_alone):
             people.setdefault((entry.name or "").casefold() or index, []).append(index)
     if (count := len(people)) - len(settings.exclude) > MAX_PEOPLE:
         raise InputError(

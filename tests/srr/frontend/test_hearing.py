@@ -25,7 +25,7 @@ def eventful(talk):
     """Sixteen seconds with clipping, a mute, a copy, a lost channel and a gap."""
     room = replace(LAPELS, mishaps=[Mishap("gain", 0, 2, 6, gain=35), Mishap("muted", 1, 4, 5)])
     samples = mix(talk[0][: 16 * SAMPLE_RATE + 77], room)
-    samples = np.column_stack([samples, samples[:, 2] / 2])
+    samples = np.column_stack([samples, samples[:, 0] / 2])
     samples[50_001:60_003, 3] = samples[120_050:190_000] = np.nan
     frames = hear(samples)
     assert len(np.unique(frames.mic)) >= 4

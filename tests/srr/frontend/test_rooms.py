@@ -57,7 +57,7 @@ def test_a_channel_that_is_drowned_in_noise_is_not_heard_until_it_stops(minute, 
     samples[40 * SAMPLE_RATE :] = minute[0][40 * SAMPLE_RATE :]
     frames = hear(samples)
     assert (frames.mic[500:4000, person] == Mic.NOISY).all()
-    assert frames.heard[4500:].all()
+    assert frames.heard[4900:].all()
     assert np.delete(frames.heard, person, axis=1).all()
 
 

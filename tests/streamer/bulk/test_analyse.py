@@ -48,7 +48,7 @@ def test_it_prints_each_persons_talk_and_roles_and_where_the_report_is(tmp_path)
 
 
 def test_it_says_what_was_left_out_and_why_there_are_no_roles(tmp_path):
-    path = save(tmp_path / "a.wav", np.insert(voices(3), 1, 0, axis=1))
+    path = save(tmp_path / "a.wav", np.insert(voices(3, 6), 1, 0, axis=1))
     done = analyse(path, "--channels", "1,2,4")
     assert re.search(r"Note \(B\): .*no signal", done.stdout)
     assert re.search(r"^  C +\d+% of the talk", done.stdout, re.M)
