@@ -70,10 +70,11 @@ def _measure(hops: Samples) -> Floats:
     """F0, energy and syllables of consecutive hops, shaped (hops, frames, 3)."""
     power, bands, floor, leak, peak, usual_pitch = (hops[:, part] for part in _PARTS)
     bands = bands + 1e-20
-    floor, leak = 10 ** (floor / 10), 10 ** (leak / 10)
-    own = np.maximum(bands - _LEAK_MARGIN * leak - _FLOOR_MARGIN * floor, 0)
+    noise, leak = _FLOOR_MARGIN * 10 ** (floor / 10), 10 ** (leak / 10)
+    leak = np.maximum(leak - noise, leak / 10)  # it was measured together with the noise
+    own = np.maximum(bands - _LEAK_MARGIN * leak - noise, 0)
     level, own_level, leak_level = decibels(np.array([bands, own, leak]).sum(axis=2))
-    kept = np.maximum(1 - 2 * leak / bands, 0.1).take(_BAND_OF_BIN, axis=1)
+    kept = np.maximum(1 - (2 * leak + noise) / bands, 0.1).take(_BAND_OF_BIN, axis=1)
     pitch, strength = candidates(correlate(flatten(power * kept)))
     audible = own_level > np.maximum(level + 10 * np.log10(_LEAST_SHARE), peak[:, 0] + _FAINTEST)
     strength *= audible[:, None]

@@ -2,6 +2,7 @@
 
 import math
 import re
+import shutil
 
 import pytest
 import soundfile
@@ -54,7 +55,8 @@ def test_an_even_share_is_split_among_those_who_were_heard(browser, broken):
 
 
 def test_a_comparison_counts_only_what_was_heard(browser, broken, real_minute, tmp_path):
-    srr("analyse", real_minute, "--out", tmp_path / "whole")
+    shutil.copy(real_minute, tmp_path / "whole.flac")  # AMI's speakers would match nobody else
+    srr("analyse", tmp_path / "whole.flac", "--out", tmp_path / "whole")
     srr("report", tmp_path / "whole", broken, "--out", tmp_path / "both.html")
     turns = [event for event in recorded(broken) if event["type"] == "turn"]
     rates = [sum(bool(turn[key]) for turn in turns) * 60 / 52 for key in ("after", "overlap")]
@@ -63,7 +65,7 @@ def test_a_comparison_counts_only_what_was_heard(browser, broken, real_minute, t
     with offline(browser, tmp_path / "both.html") as page:
         assert [*map(float, rows(page, "The group")[1][4:])] == pytest.approx(rates, abs=0.15)
         trends = [trend.get_attribute("aria-label") for trend in page.locator(".trend").all()]
-        a, _, _, d = trends[:4]
+        a, _, _, d = trends
         assert int(re.search(r"(\d+)% in meeting 2", a)[1]) == pytest.approx(share * 100, abs=1)
         assert d.endswith("% in meeting 1, none in meeting 2")
         assert violations(page) == []

@@ -18,7 +18,7 @@ _GLIDE, _JUMP = 0.1, 0.2
 """From one hop to the next."""
 # Strengths:
 _HALVED_COST = 0.35
-_WEAKEST, _RUN, _RUN_END = 0.3, 0.52, 0.6
+_WEAKEST, _RUN, _RUN_END = 0.35, 0.52, 0.6
 _NEARLY = 0.93
 """A share of a strength."""
 

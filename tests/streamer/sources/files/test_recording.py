@@ -14,6 +14,7 @@ from streamer.settings import Settings
 from streamer.sources.files.opening import open_recording
 from streamer.sources.media.view import View
 from streamer.sources.opening import headsets
+from tests.support.meetings import stretch
 from tests.support.recordings import RATE, likeness, opened, played, save, save_tracks, voices
 
 SAID = voices(4, 3)
@@ -116,6 +117,17 @@ def test_one_microphone_is_one_shared_channel(tmp_path, name, samples):
     with closing(open_recording([path], Settings())) as source:
         assert (source.channels, source.shared) == (1, [0])
         assert likeness(played(source)[0], SAID[:, :1]) > 0.9
+
+
+def test_a_talker_is_no_mix_of_the_listeners_crosstalk(tmp_path):
+    with opened(save(tmp_path / "a.wav", stretch(0, 10))) as source:
+        assert [person.id for person in source.speakers] == list("ABCD")
+
+
+def test_an_unused_channel_can_still_be_left_out_by_its_letter(tmp_path):
+    path = save(tmp_path / "a.wav", SAID * np.float32([1, 0, 1, 1]))
+    with opened(path, exclude="b") as source:
+        assert [person.id for person in source.speakers] == list("ABCD")
 
 
 def test_ctrl_c_while_ffmpeg_reads_is_not_lost(tmp_path, monkeypatch):
