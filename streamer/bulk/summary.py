@@ -32,10 +32,11 @@ def summarise(folder: Path) -> Summary:
             who = notes.setdefault(printable(event.message), {})
             who.update(dict.fromkeys(names[id] for id in event.participants))
     shares, end = totals.shares(), totals.end
-    rows = [
-        (name, f"{shares[id]:4.0%} of the talk", _roles(totals.seconds(id), end))
-        for id, name in names.items()
-    ]
+    rows = []
+    for id, name in names.items():
+        roles = _roles(totals.seconds(id), end)
+        is_unknown = not shares[id] and roles in ("not heard 100%", "left out 100%")
+        rows.append((name, "" if is_unknown else f"{shares[id]:4.0%} of the talk", roles))
     table = [f"  {line}" for line in columns(rows, left=(0, 2))]
     lines = [f"Note ({', '.join(who)}): {x}" if who else f"Note: {x}" for x, who in notes.items()]
     if record.header.model and end < record.header.settings.hop:

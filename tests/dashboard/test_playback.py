@@ -69,8 +69,7 @@ def play(page, room, people):
             recorder.kill()
     spectra = np.abs(np.fft.rfft(np.array(windows) * np.hanning(WINDOW)[:, None], axis=1))
     tones = np.median(spectra[:, PITCHES[:people] * WINDOW // RATE], axis=0) * 4 / WINDOW
-    levels = 20 * np.log10(tones / AMPLITUDE)
-    return levels
+    return 20 * np.log10(tones / AMPLITUDE)
 
 
 @pytest.mark.parametrize(("people", "suffix"), [(4, "flac"), (8, "wav")])

@@ -77,7 +77,8 @@ class Clustering:
         factor = np.interp((as_one + 1) / (together + 1.5), _AS_ONE, _FACTORS)
 
         chance = _CHANCE / (gaussians.seconds(voices) + 0.01)
-        distinct = gaussians.distances(voices, voice) / (factor * (_APART + chance + chance[voice]))
+        expected = factor * (_APART + chance + chance[voice])
+        distinct: Floats = gaussians.distances(voices, voice) / expected
         distinct[voice] = np.inf
         return distinct
 

@@ -58,7 +58,7 @@ def inputs(activity: Samples, features: Array, local: int) -> tuple[Bools, Sampl
 
 
 def _quantile(values: Samples, share: float) -> Samples:
-    return np.sort(values, axis=0)[int(share * len(values))]
+    return np.asarray(np.sort(values, axis=0)[int(share * len(values))])
 
 
 @cache

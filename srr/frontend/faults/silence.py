@@ -57,7 +57,7 @@ class DeadChannels:
         for seen in zip(*(flags.any(axis=1).tolist() for flags in steps), strict=True):
             self._follow(*seen)
             dead.append([channel.dead for channel in channels])
-        return np.array(dead).take(step, axis=0) & zeros
+        return np.asarray(np.array(dead).take(step, axis=0) & zeros)
 
     def _follow(self, signals: list[bool], silences: list[bool], speeches: list[bool]) -> None:
         """Take whether each channel had any signal, any zeros and any speech in a step."""

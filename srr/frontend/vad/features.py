@@ -107,8 +107,12 @@ class Features:
         both = self._harmonics.extend(harmonics)
         norm = np.sqrt(np.vecdot(both, both))
         held = np.vecdot(both[2:], both[:-2]) / (norm[2:] * norm[:-2] + 1e-30)
-        features = 60 * strength - 30, 15 * pitch - 110, np.minimum(150 * glide, 30) - 15
-        features += (-15 * np.log10(1.002 - np.minimum(held, 1)) - 10,)
+        features = [
+            60 * strength - 30,
+            15 * pitch - 110,
+            np.minimum(150 * glide, 30) - 15,
+            -15 * np.log10(1.002 - np.minimum(held, 1)) - 10,
+        ]
         first = strength[::2] > strength[1::2]
         return (
             np.where(first, pitch[::2], pitch[1::2]),

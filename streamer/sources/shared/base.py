@@ -84,8 +84,8 @@ class SharedSource(Source):
         if not self._mixes or samples.shape[1] == 1:
             return samples
         heard = (~np.isnan(samples)).sum(axis=1, keepdims=True, dtype=np.float32)
-        mean: Samples = np.nansum(samples, axis=1, keepdims=True) / np.where(heard, heard, np.nan)
-        return mean
+        total = np.nansum(samples, axis=1, keepdims=True)
+        return np.asarray(total / np.where(heard, heard, np.nan), np.float32)
 
 
 def voices(count: int) -> list[Participant]:
