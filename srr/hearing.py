@@ -9,7 +9,7 @@ import numpy as np
 from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.frames import Bools, Floats, Frames, Mic, Samples
 from srr.frontend import prosody
-from srr.frontend.crosstalk.levels import BAND_COLUMNS, SILENT, WHOLE
+from srr.frontend.crosstalk.levels import BAND_COLUMNS, WHOLE
 from srr.frontend.faults.clipping import Clipping
 from srr.frontend.faults.copies import Copies
 from srr.frontend.faults.silence import DeadChannels
@@ -112,8 +112,7 @@ class Hearing:
         decisions, known = self._detector.update(measured, spectra.wave)
 
         levels = measured.levels
-        leak = np.fmax.reduce(levels.sources + known.coupling, axis=1, initial=SILENT)
-        floor, leak = levels.floor[..., BAND_COLUMNS], leak[..., BAND_COLUMNS]
+        floor, leak = levels.floor[..., BAND_COLUMNS], known.crosstalk[..., BAND_COLUMNS]
         hops = prosody.describe(spectra, floor, levels.peak[..., WHOLE], leak, known.pitch)
         frames = self._frames(spectra, decisions, self._hops.extend(hops))
         self._read_meters(spectra, frames)

@@ -25,7 +25,7 @@ _QUORUM = 3
 _AGREE = 1.5  # frames
 _JUMP = 15  # frames
 _NEAR = 50  # frames, within which an echo is looked for
-_CLEAR = 4  # standard deviations
+_CLEAR, _SURE = 4, 7  # standard deviations
 _STEEPEST = 12  # half decibels in a frame, so that one loud onset does not outvote the rest
 
 
@@ -60,12 +60,12 @@ class Lag:
     """Each hears the other's speaker at this lag, as in one room. An echo or a mix goes one way."""
 
 
-def measure_lag(reference: Levels, track: Levels, search: float = SEARCH) -> Lag | None:
+def measure_lag(reference: Levels, track: Levels) -> Lag | None:
     """Compare two envelopes, each shaped (frames,). None if they share no sound.
 
     Give the longer as `reference`. It needs some ten seconds of speech that both have heard.
     """
-    reach = round(search * FRAME_RATE)
+    reach = round(SEARCH * FRAME_RATE)
     windows = list(_windows(track))
     if len(windows) < _QUORUM or not reference.any():
         return None
@@ -89,6 +89,17 @@ def measure_lag(reference: Levels, track: Levels, search: float = SEARCH) -> Lag
     first += np.mean(ways) if is_mutual else 0  # the two ways' travel times cancel
     clock = Clock(float(first) / FRAME_RATE, 1 / (1 + float(slope)) - 1)
     return Lag(clock, float(agree.sum() / common.sum()), bool(jumps), is_mutual)
+
+
+def measure_skew(reference: Levels, track: Levels, search: float) -> float | None:
+    """The seconds to add to a track's times, or None unless one lag within `search` stands out.
+
+    Both envelopes cover the same short time. A second or two of shared speech is often enough.
+    """
+    reach = round(search * FRAME_RATE)
+    around, onsets = _onsets(reference, -reach, len(track) + reach), _onsets(track, 0, len(track))
+    match, chance = correlate(around, onsets), np.sqrt(abs(correlate(around**2, onsets**2).mean()))
+    return (_peak(match) - reach) / FRAME_RATE if match.max() > _SURE * chance + 1 else None
 
 
 def correlate(long: Floats | Samples, short: Floats | Samples) -> Floats:

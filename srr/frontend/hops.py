@@ -58,16 +58,16 @@ class History:
 
 
 class Sliding:
-    """The minimum or maximum of each row and those before it, over a power of two of rows."""
+    """The minimum, maximum or sum of each row and those before it, over a power of two of rows."""
 
-    def __init__(self, extreme: Callable[[Array, Array], Array], length: int, fill: float) -> None:
-        self._extreme, self._history = extreme, History(length - 1, fill)
+    def __init__(self, combine: Callable[[Array, Array], Array], length: int, fill: float) -> None:
+        self._combine, self._history = combine, History(length - 1, fill)
         self._shifts = [2**power for power in range(length.bit_length() - 1)]
 
     def update(self, rows: Array) -> Array:
         rows = self._history.extend(rows)
         for shift in self._shifts:
-            rows = self._extreme(rows[shift:], rows[:-shift])
+            rows = self._combine(rows[shift:], rows[:-shift])
         return rows
 
 

@@ -71,7 +71,7 @@ def _measure(hops: Samples) -> Floats:
     power, bands, floor, leak, peak, usual_pitch = (hops[:, part] for part in _PARTS)
     bands = bands + 1e-20
     noise, measured = _FLOOR_MARGIN * 10 ** (floor / 10), 10 ** (leak / 10)
-    leak = np.maximum(measured - noise, measured / 10)  # it was measured together with the noise
+    leak = np.maximum(measured - noise, measured / 3)  # it was measured together with the noise
     own = np.maximum(bands - _LEAK_MARGIN * leak - noise, 0)
     level, own_level, leak_level = decibels(np.array([bands, own, leak]).sum(axis=2))
     kept = np.maximum(1 - (2 * leak + noise) / bands, 0.1).take(_BAND_OF_BIN, axis=1)

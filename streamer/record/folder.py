@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from srr.errors import InputError
+from srr.settings import MAX_SPEAKERS
 
 RECORD = "events.jsonl"
 AUDIO = "audio.wav"
@@ -24,7 +25,8 @@ PLAN = "tracks.yaml"
 REPORT = "report.html"
 AUDIO_LINKS = "report-audio.js"
 TABLES = ("roles.csv", "turns.csv", "speech.rttm")
-FILES = (RECORD, AUDIO, MIX, ROOM, MICROPHONES, ORIGIN, PLAN, *TABLES, REPORT, AUDIO_LINKS)
+AUDIO_FILES = (AUDIO, MIX, *(LATE_AUDIO.format(n + 1) for n in range(MAX_SPEAKERS)))
+FILES = (RECORD, *AUDIO_FILES, ROOM, MICROPHONES, ORIGIN, PLAN, *TABLES, REPORT, AUDIO_LINKS)
 
 
 def open_private(path: Path, mode: str, **options: Any) -> IO[Any]:

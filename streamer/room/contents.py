@@ -9,7 +9,7 @@ from pathlib import Path
 from streamer.outputs.combined import refresh_combined
 from streamer.outputs.media import SHORTCUTS
 from streamer.outputs.report import srr_title
-from streamer.record.folder import AUDIO, AUDIO_LINKS, FILES, MIX, RECORD, REPORT, TABLES
+from streamer.record.folder import AUDIO_FILES, AUDIO_LINKS, FILES, MIX, RECORD, REPORT, TABLES
 from streamer.record.journal import Journal
 from streamer.text import printable
 
@@ -30,7 +30,7 @@ class _Pipe(io.BytesIO):
 
 def zipped(folder: Path) -> Iterator[bytes]:
     """The record, tables, report and kept audio. Files with tokens or links to others stay out."""
-    kept_audio = (AUDIO, MIX, AUDIO_LINKS) if (folder / MIX).exists() else ()
+    kept_audio = (*AUDIO_FILES, AUDIO_LINKS) if (folder / MIX).exists() else ()
     paths = [folder / name for name in (RECORD, *TABLES, REPORT, *kept_audio)]
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.needs import ROOT, need
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 LAPTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 360, "height": 740}

@@ -29,6 +29,8 @@ class Calibration(NamedTuple):
     """The wearer's usual pitch, in log2 Hz."""
     evidence: Samples
     """How much speech this rests on, from 0 to 1."""
+    crosstalk: Samples
+    """(column): the dB in the talker's microphone that the loudest other channel accounts for."""
 
 
 class Calibrator:
@@ -50,10 +52,11 @@ class Calibrator:
         step, steps = self._steps.add(self._late_values.delay(values) * weights, weights)
         if steps or self._means.shape != values.shape[1:]:
             self._known = self._learn(values.shape[1:], *(array.sum(axis=1) for array in steps))
-        known = Calibration(*(part.take(step, axis=0) for part in self._known))
+        coupling, voice, usual, evidence = (part.take(step, axis=0) for part in self._known)
         if steps:
             self._known = [part[-1:] for part in self._known]
-        return known
+        crosstalk = np.fmax.reduce(levels.sources + coupling, axis=1, initial=SILENT)
+        return Calibration(coupling, voice, usual, evidence, crosstalk)
 
     def _learn(self, shape: tuple[int, ...], *steps: Array) -> list[Array]:
         """Take the steps' weighted sums and weights; return what is known before and after each."""

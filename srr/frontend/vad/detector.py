@@ -21,10 +21,13 @@ _FIRST_HOP, _SECOND_HOP, _NOW, _OTHERS, _NOISY = range(5)
 """The network's outputs. All but `_NOW` are `LOOK_AHEAD` hops behind its inputs."""
 # Log odds:
 _SPEECH, _WORTH_ASKING, _LIGHT, _SURELY_OTHERS = -0.6, -2.0, 0.5, 1.5
-_TOO_NOISY = -1.0
+_TOO_NOISY, _DESPITE_CROSSTALK = -1.0, 2.4
+_EXPLAINED = 3.0
+"""dB over the expected crosstalk, within which a sound must be surer to count as speech."""
 _DROWNED = 19.0
 """dB of a voice over the mean floor of a band, at about 0 dB of signal to noise."""
 # Strides:
+_SURPLUS_WINDOW = 8
 _CONSENT = 16
 """How long webrtcvad's word holds."""
 _OTHERS_EVIDENCE, _OTHERS_WINDOW, _OTHERS_MEMORY = 20, 125, 1500
@@ -66,7 +69,7 @@ class Detector:
         self._first, self._second = FirstStage(shipped()), Stage(shipped(), "second")
         self._webrtc, self._consent = WebRtc(), Sliding(np.maximum, _CONSENT, False)
         self._noisy_count, self._clear_count = Count(_NOISY_WINDOW), Count(_CLEAR_WINDOW)
-        self._noisy = Latch()
+        self._noisy, self._surplus = Latch(), Sliding(np.add, _SURPLUS_WINDOW, 0)
         self._others_count, self._others_left = Count(_OTHERS_WINDOW), 0
         self.speaking = np.zeros(0, bool)
         """Who seems to be speaking in the latest stride, which is not final yet."""
@@ -80,7 +83,10 @@ class Detector:
         loudness = np.fmax(known.voice[..., WHOLE], level)
         consent = self._consent.update(self._webrtc.check(wave[::HOPS_PER_STRIDE], loudness, asked))
         self.speaking = consent[-1] & (odds[-1, :, _NOW] > _LIGHT)
-        speech = (odds[..., [_FIRST_HOP, _SECOND_HOP]] > _SPEECH) & consent[..., None]
+        surplus = speech_band_mean((measured.levels.level - known.crosstalk).clip(-3.0, 15.0))
+        is_explained = self._surplus.update(surplus) < _EXPLAINED * _SURPLUS_WINDOW
+        needed = np.where(is_explained, _DESPITE_CROSSTALK, _SPEECH)[..., None]
+        speech = (odds[..., [_FIRST_HOP, _SECOND_HOP]] > needed) & consent[..., None]
         height = known.voice[..., WHOLE] - speech_band_mean(measured.levels.floor)
         noisy = self._too_noisy(odds[..., _NOISY], height, live)
         others = self._others(odds[..., _OTHERS].max(axis=1), live.any(axis=1))

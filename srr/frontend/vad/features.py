@@ -141,9 +141,8 @@ def calibrated(levels: Levels, pitch: Samples, known: Calibration) -> Samples:
     """The inputs that say how well the calibration explains each stride."""
     level, whole = levels.level, levels.level[..., WHOLE]
     voice, coupling = known.voice[..., WHOLE], known.coupling[..., WHOLE]
-    expected = levels.sources + known.coupling
     # If the wearer were talking, the other microphones would be at just these levels.
-    surplus = speech_band_mean(level[:, None] - expected)
+    surplus = speech_band_mean(level[:, None] - (levels.sources + known.coupling))
     surplus = np.where(levels.live[:, None], surplus, np.nan)
     strangers = np.where(np.isnan(voice)[..., None], levels.sources[..., WHOLE], SILENT)
     scalars = [
@@ -163,8 +162,7 @@ def calibrated(levels: Levels, pitch: Samples, known: Calibration) -> Samples:
         40 * np.sqrt(known.evidence.max(axis=1, keepdims=True)) + 0 * whole,
         20 * np.isnan(voice).astype(np.float32),
     ]
-    over_leak = level - np.fmax.reduce(expected, axis=1, initial=SILENT)
-    parts = [1.5 * over_leak - 10, level - known.voice + 15, _columns(scalars)]
+    parts = [1.5 * (level - known.crosstalk) - 10, level - known.voice + 15, _columns(scalars)]
     inputs = _whole_numbers(parts)
     inputs[np.isnan(inputs)] = 0
     return inputs

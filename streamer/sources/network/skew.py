@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from srr.alignment.lag import IN_STEP, measure_lag
+from srr.alignment.lag import IN_STEP, measure_skew
 from srr.alignment.levels import levels
 from srr.clock import FRAME_RATE, SAMPLES_PER_FRAME
 from srr.frames import Samples
@@ -12,8 +12,7 @@ from srr.frames import Samples
 MAX_SKEW = 1.0
 """Seconds by which a microphone is moved at most."""
 _HISTORY = 30 * FRAME_RATE
-_UNSETTLED_PERIOD, _SETTLED_PERIOD = 2 * FRAME_RATE, 16 * FRAME_RATE
-_LEAST_SUPPORT = 0.7
+_UNSETTLED_PERIOD, _SETTLED_PERIOD = FRAME_RATE, 8 * FRAME_RATE
 
 
 class SkewMeter:
@@ -51,12 +50,9 @@ class SkewMeter:
             return 0.0
         track = self._envelopes[:, channel]
         reference = self._envelopes[:, self._failures[channel] % channel]
-        lag = measure_lag(reference, track, MAX_SKEW)
-        if not lag or lag.support < _LEAST_SUPPORT:
+        if (skew := measure_skew(reference, track, MAX_SKEW)) is None:
             self._failures[channel] += 1
             return 0.0
-        middle = len(track) / FRAME_RATE / 2
-        skew = lag.clock.at(middle) - middle
         if abs(skew) < IN_STEP:
             self._due[channel] = self._frames + _SETTLED_PERIOD
             return 0.0

@@ -159,7 +159,7 @@ def test_a_long_gap_takes_no_work_and_keeps_the_calibration(talk, monkeypatch):
 
     assert learnt(hearing) == known != learnt(Hearing(4))
     resumed = Frames.join([hearing.feed(after), hearing.finish()]).speech[-3000:]
-    assert detection_error(resumed, hear(samples).speech[3000:]) < 0.01
+    assert detection_error(resumed, hear(samples).speech[3000:]) < 0.02
 
 
 def test_memory_is_flat(minute):

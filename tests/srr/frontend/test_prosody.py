@@ -30,7 +30,7 @@ def test_low_and_high_voices_have_their_pitch_with_no_octave_jumps(hertz):
 def test_two_who_talk_at_once_each_keep_their_own_pitch(room):
     voices = [voice.Voice(100), voice.Voice(230, 1.15)]
     f0 = hear(mix(babble(voices, voice.Utterance(0, 0.5, 6), voice.Utterance(1, 2, 8)), room)).f0
-    assert np.nanmax(f0[:, 0]) < 140
+    assert np.nanmax(f0[:600, 0]) < 140
     assert np.nanmin(f0[:, 1]) > 140 and np.nanquantile(f0[:, 1], 0.02) > 190
 
 

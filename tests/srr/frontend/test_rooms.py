@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from srr.clock import SAMPLE_RATE
+from srr.clock import SAMPLE_RATE, SAMPLES_PER_FRAME
 from srr.frames import Mic
+from srr.frontend.hops import dilate
 from srr.simulation.room import mix
 from tests.support.background import buzz, fan, keyboard, pink, tune, with_noise
 from tests.support.spoken import (
@@ -65,6 +66,12 @@ def test_a_channel_that_is_drowned_in_noise_is_not_heard_until_it_stops(minute, 
 def test_a_loudspeakers_echo_is_not_the_listeners_speech(by_talk, late):
     dry, truth = by_talk
     assert detection_error(hear(call_with_echo(dry, late)).speech, truth[:, :2]) < 0.12
+
+
+def test_a_real_callers_echo_as_loud_as_the_listener(minute):
+    samples, truth = minute[0][:, [1, 3]] * 4, minute[1][:, [1, 3]]
+    call = samples * dilate(truth, before=10, after=20).repeat(SAMPLES_PER_FRAME, axis=0)
+    assert shares(hear(call_with_echo(call, 0.06)).speech) == pytest.approx(shares(truth), abs=0.03)
 
 
 def test_phones_on_a_table(talk):

@@ -32,7 +32,7 @@ def windows(people, count, seed=0):
 @pytest.mark.parametrize("batch", [3, 60])
 def test_everyone_gets_one_voice(people, batch):
     heard, who = zip(*windows(people, 60), strict=True)
-    voices = Voices(people=None, most=16, memory=20)
+    voices = Voices(people=None, most=16, memory=20, distinct=1)
     for first in range(0, 60, batch):
         voices.learn(list(heard[first : first + batch]))
     found = np.concatenate([match_window(window.pieces, voices.moments) for window in heard])
@@ -41,7 +41,7 @@ def test_everyone_gets_one_voice(people, batch):
 
 
 def test_no_more_voices_are_found_than_there_can_be():
-    voices = Voices(people=2, most=2, memory=20)
+    voices = Voices(people=2, most=2, memory=20, distinct=1)
     voices.learn([window for window, _ in windows(4, 20)])
     assert len(voices.moments) == 2
 
