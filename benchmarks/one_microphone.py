@@ -138,7 +138,7 @@ def long():
                 file.flush()
                 if len(truth) in (2, 4):
                     out = Path(folder) / f"meeting{len(truth)}"
-                    _, megabytes = cost(*SRR, "analyse", path, "--out", out)
+                    megabytes = cost(*SRR, "analyse", path, "--out", out).megabytes
                     meeting = one.Meeting(None, np.concatenate(truth))
                     print(f"Simulated laptop, {30 * len(truth)} minutes: {megabytes:.0f} MB")
                     report("file, told nothing", one.recorded_speech(out), meeting)

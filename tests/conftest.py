@@ -19,6 +19,17 @@ for number in (signal.SIGHUP, signal.SIGINT):
         signal.signal(number, lambda *_: None)
 
 
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("realtime"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Other tests yield the processor to real-time ones. Priority cannot be raised again."""
+    if not item.get_closest_marker("realtime"):
+        os.setpriority(os.PRIO_PROCESS, 0, 19)
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data: AMI, voices and pitch references."""

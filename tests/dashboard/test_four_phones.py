@@ -4,18 +4,21 @@ import json
 import time
 from base64 import b64encode
 from contextlib import ExitStack
+from datetime import datetime
 
+import pytest
 import soundfile
 from playwright.sync_api import expect
 
 from streamer.record.audio import pcm
 from tests.support.browser import NO_WEBSOCKET, phone_at
 from tests.support.microphones import ROUGH, joinable, phones_port
-from tests.support.speech_error import speech_errors
+from tests.support.serving import recorded
+from tests.support.speech_error import speech_error, turns_in
 
 # The microphone hears `sound` from the wall time `start` on, whenever the page opens it. Its clock
-# drifts, and what the page sends on a websocket is late, jittered and stalled.
-FAKE = """(({ drift, latency, jitter, stall }) => {
+# drifts, and what the page sends on a websocket is jittered and stalled.
+FAKE = """(({ drift, jitter, stall }) => {
   AudioContext.prototype.createMediaStreamSource = function () {
     const playbackRate = 1 / (1 + drift);
     const source = new AudioBufferSourceNode(this, { buffer: sound, playbackRate });
@@ -31,7 +34,7 @@ FAKE = """(({ drift, latency, jitter, stall }) => {
   let queue = Promise.resolve();
   WebSocket.prototype.send = function (packet) {
     const t = (Date.now() - window.start) / 1000;
-    const held = stall[0] <= t && t < stall[1] ? stall[1] - t : latency + Math.random() * jitter;
+    const held = stall[0] <= t && t < stall[1] ? stall[1] - t : Math.random() * jitter;
     const due = new Promise((resolve) => setTimeout(resolve, held * 1000));
     queue = Promise.all([queue, due]).then(() => send.call(this, packet));
   };
@@ -43,6 +46,7 @@ LOAD = """(data) => {
 }"""
 
 
+@pytest.mark.realtime
 def test_the_speech_error_is_within_three_points_of_the_files(browser, real_minute):
     sound = soundfile.read(real_minute, dtype="float32")[0]
     with joinable() as srr, ExitStack() as stack:
@@ -67,5 +71,8 @@ def test_the_speech_error_is_within_three_points_of_the_files(browser, real_minu
             expect(page.locator(".card .glyph")).to_have_count(1)
         assert srr.stop() == 0
 
-    joined, filed = speech_errors(real_minute, srr.folder, {id: id for id in "ABCD"}, start)
-    assert joined - filed < 0.03
+    record = recorded(srr.folder)
+    began = next(datetime.fromisoformat(e["value"]) for e in record if e.get("code") == "started")
+    turns = [(e["participant"], e["start"], e["end"]) for e in record if e["type"] == "turn"]
+    joined = speech_error(real_minute, turns, start - began.timestamp())
+    assert joined - speech_error(real_minute, turns_in(sound)) < 0.03

@@ -45,8 +45,8 @@ class Phone:
 
 ROUGH = [
     Phone(48_000, jitter=0.15, drift=300e-6),
-    Phone(44_100, jitter=0.05, latency=0.12, stall=(30.0, 31.5)),
-    Phone(16_000, jitter=0.1, drift=-500e-6, latency=0.04),
+    Phone(44_100, jitter=0.05, stall=(30.0, 31.5)),
+    Phone(16_000, jitter=0.1, drift=-500e-6),
     Phone(48_000, jitter=0.1, joins=10.0),
 ]
 

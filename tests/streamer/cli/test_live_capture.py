@@ -33,6 +33,7 @@ def talk(events):
     return seconds
 
 
+@pytest.mark.realtime
 def test_the_real_minute_through_a_device_has_the_same_talkers_as_its_file(
     room, real_minute, tmp_path
 ):

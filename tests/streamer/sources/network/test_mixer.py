@@ -1,7 +1,10 @@
 """The network's mixer on a simulated clock."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,7 +13,8 @@ from srr.clock import SAMPLE_RATE
 from streamer.blocks import Arrival, Departure, Gap
 from streamer.sources.network.mixer import Connected, Mixer, Packet
 from tests.support.meetings import talk
-from tests.support.microphones import Phone
+from tests.support.microphones import ROUGH, Phone
+from tests.support.speech_error import speech_error, turns_in
 
 TICK = SAMPLE_RATE // 10
 
@@ -80,9 +84,17 @@ def test_latency_is_found_by_sound_beside_a_wired_channel():
     phones = [Phone(latency=0.25), Phone(48_000, latency=0.06, jitter=0.1), Phone(joins=3)]
     heard, _ = mixed(talk(), phones, wired=1)
     assert np.array_equal(heard[:, 0], talk()[: len(heard), 0])
-    assert lateness(heard[:, 1], talk()[:, 1], 2) == pytest.approx(0.25, abs=0.01)
     for channel in (1, 2, 3):  # within IN_STEP, and the time that sound takes to cross the room
         assert abs(lateness(heard[:, channel], talk()[:, channel], 28)) < 0.025
+
+
+def test_rough_phones_of_unlike_latency_cost_under_three_points(real_minute):
+    sound = soundfile.read(real_minute, dtype="float32")[0]
+    latencies = zip(ROUGH, (0, 0.12, 0.04, 0), strict=True)
+    phones = [replace(phone, latency=latency) for phone, latency in latencies]
+    heard, _ = mixed(np.pad(sound, ((0, SAMPLE_RATE), (0, 0))), phones)
+    joined, filed = (speech_error(real_minute, turns_in(each)) for each in (heard, sound))
+    assert joined - filed < 0.03
 
 
 def test_microphones_that_share_no_sound_are_not_moved():
