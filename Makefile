@@ -4,6 +4,8 @@ PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 # Many tests wait on a socket or a clock, so two fit on each core.
 JOBS ?= $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN))
 BIN := .venv/bin
+# The tests start srr hundreds of times. Without cached bytecode, each start takes twice as long.
+unexport PYTHONDONTWRITEBYTECODE
 NPM := $(shell command -v npm)
 
 .PHONY: demo install test lint peers detector

@@ -1,21 +1,27 @@
 """Simulated meetings with known roles: in memory, as a user's files, or laid out like AMI."""
 
 import subprocess
+import warnings
+from contextlib import chdir
 from dataclasses import dataclass
 from string import ascii_uppercase
 
 import numpy as np
+import pytest
 import soundfile
+from typer.testing import CliRunner
 
 from srr.clock import SAMPLE_RATE
 from srr.corpus.ami import ALIGNMENTS, SAPRU, Corpus
 from srr.corpus.meeting import LabelledMeeting
+from srr.errors import SrrError
 from srr.events import ROLES, Label
 from srr.roster import lettered
 from srr.simulation.room import Microphones, Room
 from srr.simulation.script import HABITS, Habit, Scene, write
 from srr.simulation.voice import VOICES, perform
 from srr.timeline import Span, Timeline
+from streamer.cli import app
 from tests.support.discussion import write_rttm
 from tests.support.needs import SRR
 
@@ -108,12 +114,22 @@ def write_corpus(folder, meetings, *, audio=False):
     return folder
 
 
-def research(*words, cwd=None, fails=False):
-    """What `srr train` or `srr evaluate` prints; if it is to fail, its one-line error."""
-    jobs = [] if "--jobs" in words else ["--jobs", "1"]
-    done = subprocess.run(
-        [*SRR, *map(str, words), *jobs], cwd=cwd, capture_output=True, encoding="utf-8", timeout=500
-    )
-    assert bool(done.returncode) == fails, done.stderr
-    assert "Traceback" not in done.stderr and "Warning" not in done.stderr, done.stderr
-    return done.stderr if fails else done.stdout
+def research(*words, cwd=".", fails=False):
+    """What `srr train` or `srr evaluate` prints; if it is to fail, its one-line error.
+
+    It runs in this process unless `--jobs` is given, since scikit-learn takes seconds to import.
+    """
+    words = [*map(str, words)]
+    if "--jobs" in words:
+        done = subprocess.run([*SRR, *words], cwd=cwd, capture_output=True, encoding="utf-8")
+        assert bool(done.returncode) == fails, done.stderr
+        assert "Traceback" not in done.stderr and "Warning" not in done.stderr, done.stderr
+        return done.stderr if fails else done.stdout
+    with chdir(cwd), warnings.catch_warnings(action="error", category=UserWarning):
+        if fails:
+            with pytest.raises(SrrError) as error:
+                CliRunner().invoke(app, [*words, "--jobs", "1"], catch_exceptions=False)
+            return str(error.value)
+        done = CliRunner().invoke(app, [*words, "--jobs", "1"], catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout

@@ -1,12 +1,14 @@
 """Opens a file with FFmpeg, safely, and gives the decoded frames of one track with their times."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import BinaryIO, NamedTuple, cast
 
 import av
+from av.error import UnusedOptionWarning
 from av.stream import Discard, Disposition, Stream
 
 from srr.errors import InputError
@@ -31,6 +33,9 @@ _MAX_FAILED_READS = 10_000
 _MAX_HEAD = 128 << 20  # bytes before the first audio: tags, pictures and the index
 _MAX_JUNK = 32 << 20  # bytes between two packets, in a file that holds nothing else
 _MAX_GAP = 3600  # seconds: a longer jump is a broken time, unless the file's length allows it
+
+# The format is not known before a file is opened, so every demuxer is given WAV's options too.
+warnings.filterwarnings("ignore", category=UnusedOptionWarning, module=__name__)
 
 
 class Decoded(NamedTuple):

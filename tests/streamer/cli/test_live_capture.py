@@ -22,7 +22,9 @@ def room(virtual_room):  # noqa: F811
 
 
 def analyse(source, out, **options):
-    subprocess.run([*SRR, "analyse", source, "--out", out], check=True, timeout=120, **options)
+    command = [*SRR, "analyse", source, "--out", out]
+    done = subprocess.run(command, capture_output=True, check=True, timeout=120, **options)
+    assert b"Warning" not in done.stderr
     return recorded(out)
 
 
