@@ -31,7 +31,7 @@ from tests.support.discussion import write_rttm
 from tests.support.needs import DATA, SRR
 from tests.support.serving import room, serve, wait_for
 
-MEETING, LONGEST = "EN2002a", 30
+MEETING, LONGEST = "EN2009d", 30
 LATE = (0, 3.2, 7.7, 1.4)
 """The seconds by which each recorder starts late."""
 
