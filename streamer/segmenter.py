@@ -44,7 +44,7 @@ def load_segmenter(path: Path | None = None) -> Segmenter:
 def model_file() -> Path:
     """The model in the hub's cache. The network is used only if it is not there."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
     if isinstance(cached := try_to_load_from_cache(REPOSITORY, FILE, revision=REVISION), str):
         return Path(cached)
@@ -52,6 +52,8 @@ def model_file() -> Path:
         f"Downloading {REPOSITORY} (6 MB, once) from huggingface.co, to tell voices apart.",
         file=sys.stderr,
     )
+    # httpcore2 overflows on a timeout of over 24 days, which some set to mean none.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
     try:
         return Path(hf_hub_download(REPOSITORY, FILE, revision=REVISION, token=False))
     except Exception as error:  # the hub's client lets those of its HTTP library through
