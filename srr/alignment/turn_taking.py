@@ -13,7 +13,7 @@ from srr.frames import Floats
 
 RATE = FRAME_RATE // SPAN
 """Values a second in a record of who speaks."""
-SURE = 0.9
+SURE = 0.95
 """The probability under which a start is in doubt."""
 STATED = 1e6
 """The weight of a start that the files state. Only overwhelming turn-taking overrules it."""

@@ -231,9 +231,10 @@ def test_takes_are_not_laid_over_each_other(tmp_path, pattern):
 
 
 def test_a_short_clip_is_nobody_and_someone_who_left_early_stays(tmp_path):
-    files = everyone(CALL) | {"Di.wav": CALL[:HALF, 3], "salary talk.mp3": voices(1, 4, seed=5)}
-    said = CALL.copy()
-    said[HALF:, 3] = 0
+    said = conversation(4, 120)
+    said[60 * RATE :, 3] = 0
+    others = {"Di.wav": said[: 60 * RATE, 3], "salary talk.mp3": voices(1, 4, seed=5)}
+    files = everyone(said) | others
     assert "a short clip: salary talk.mp3" in plan_of(save_each(tmp_path, files), NAMES, said)
 
 
