@@ -49,7 +49,7 @@ export function reportLink(id, text, look) {
 export class PastMeetings {
   #search = html("input", {
     type: "search",
-    placeholder: "Search titles and names",
+    placeholder: "Title or name",
     "aria-label": "Search",
   });
   #compare = html("a", { class: "button primary", target: "_blank", hidden: true });
