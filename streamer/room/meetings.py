@@ -1,6 +1,7 @@
 """Starts and resumes the room's meetings, one at a time."""
 
 import asyncio
+import gc
 import sys
 from contextlib import ExitStack, closing
 from http import HTTPStatus
@@ -108,6 +109,8 @@ class Meetings:
                 opening = open_session(plan, source, settings, microphones, room=True)
                 self._session = session = stack.enter_context(opening)
                 await self._server.show(session.hub)
+                # The last meeting is in reference cycles, which Python is slow to free.
+                gc.collect()
                 session.introduce()
                 terminal.say_join_link(self._server)
                 self._running = asyncio.create_task(self._run(session, stack.pop_all()))
