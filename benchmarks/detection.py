@@ -5,7 +5,7 @@ python -m benchmarks.detection
 Error is missed plus false speech over true speech, in 10 ms frames, summed over the channels, with
 pauses of up to 300 ms bridged on both sides and no collar. "Nearest" keeps a peer's speech only in
 the channel that is furthest above its noise floor. The detector was trained on none of these
-clips, readers, timings, noise generators or rooms, but on other phrases of the real pairs' speakers.
+clips, readers, timings, noise generators or rooms. It has heard the real pairs' speakers elsewhere.
 """
 
 from dataclasses import replace
