@@ -22,6 +22,8 @@ _FIRST_HOP, _SECOND_HOP, _NOW, _OTHERS, _NOISY = range(5)
 # Log odds:
 _SPEECH, _WORTH_ASKING, _LIGHT, _SURELY_OTHERS = -0.6, -2.0, 0.5, 1.5
 _TOO_NOISY, _DESPITE_CROSSTALK = -1.0, 2.4
+_OVER_OTHERS = 4.0
+"""While other voices are about, a wearer's speech must be so much likelier than theirs."""
 _EXPLAINED = 3.0
 """dB over the expected crosstalk, within which a sound must be surer to count as speech."""
 _DROWNED = 19.0
@@ -85,11 +87,14 @@ class Detector:
         self.speaking = consent[-1] & (odds[-1, :, _NOW] > _LIGHT)
         surplus = speech_band_mean((measured.levels.level - known.crosstalk).clip(-3.0, 15.0))
         is_explained = self._surplus.update(surplus) < _EXPLAINED * _SURPLUS_WINDOW
-        needed = np.where(is_explained, _DESPITE_CROSSTALK, _SPEECH)[..., None]
+        others_odds = odds[..., _OTHERS].max(axis=1)
+        are_about = self._others_are_about(others_odds, live.any(axis=1))
+        least = np.where(are_about, others_odds + _OVER_OTHERS, _SPEECH)[:, None]
+        needed = np.where(is_explained, np.inf, least).clip(_SPEECH, _DESPITE_CROSSTALK)[..., None]
         speech = (odds[..., [_FIRST_HOP, _SECOND_HOP]] > needed) & consent[..., None]
         height = known.voice[..., WHOLE] - speech_band_mean(measured.levels.floor)
         noisy = self._too_noisy(odds[..., _NOISY], height, live)
-        others = self._others(odds[..., _OTHERS].max(axis=1), live.any(axis=1))
+        others = are_about & (others_odds > 0)
         by_hop = (flags.repeat(HOPS_PER_STRIDE, axis=0) for flags in (noisy, others))
         return Decisions(speech.swapaxes(1, 2).reshape(wave.shape[:2]), *by_hop), known
 
@@ -102,11 +107,11 @@ class Detector:
             self._clear_count.update(~drowned) >= _CLEAR_FROM,
         )
 
-    def _others(self, odds: Samples, live: Bools) -> Bools:
+    def _others_are_about(self, odds: Samples, live: Bools) -> Bools:
         """A stray sound must not put "Other voices" on the roster, so they first need evidence."""
         proven = self._others_count.update(odds > _SURELY_OTHERS) >= _OTHERS_EVIDENCE
         clock = live.cumsum()
         until = np.maximum.accumulate(np.where(proven, clock + _OTHERS_MEMORY, self._others_left))
         self._others_left = max(int(until[-1] - clock[-1]), 0)
-        others: Bools = (odds > 0) & (until > clock)
-        return others
+        are_about: Bools = until > clock
+        return are_about
