@@ -52,6 +52,12 @@ def after_sound_check(segmenter, meeting):
     return frames.speech[len(check) // SAMPLES_PER_FRAME :]
 
 
+def sound_check(people):
+    """Timing in which each person speaks for ten seconds, with two pauses."""
+    turn = np.repeat([True, False] * 3, [300, 40, 310, 40, 310, 100])
+    return np.kron(np.eye(people, dtype=bool), turn[:, None])
+
+
 def real():
     segmenter = load_segmenter()
     for name, meeting in (
@@ -78,10 +84,17 @@ def groups():
         for seed, name in enumerate(names, 100):
             print(f"Simulated laptop, {people} people, ten minutes of {name}'s timing")
             voices = [*np.roll(VOICES[:6], people + 3 * seed), *VOICES[6:]]
-            meeting = one.simulated(one.group(name, people, 300, 600), voices, seed)
+            speech = one.group(name, people, 300, 600)
+            meeting = one.simulated(speech, voices, seed)
             report("file, told nothing", one.first_pass(segmenter, meeting.audio), meeting)
             if seed == 100:
-                report("live, after a sound check", after_sound_check(segmenter, meeting), meeting)
+                check = sound_check(people)
+                audio = one.simulated(np.concatenate([check, speech]), voices, seed).audio
+                found = one.heard(DiarisingFrontEnd(segmenter, people), audio).speech
+                report("live, after a sound check", found[len(check) :], meeting)
+                if people == 8:  # most of them say too little for ten seconds each
+                    found = after_sound_check(segmenter, meeting)
+                    report("live, after a partial one", found, meeting)
 
 
 def cpu():
