@@ -14,7 +14,7 @@ from streamer.record.audio import pcm
 from tests.support.browser import NO_WEBSOCKET, phone_at
 from tests.support.microphones import ROUGH, joinable, phones_port
 from tests.support.serving import recorded
-from tests.support.speech_error import speech_error, turns_in
+from tests.support.speech_error import file_error, speech_error
 
 # The microphone hears `sound` from the wall time `start` on, whenever the page opens it. Its clock
 # drifts, and what the page sends on a websocket is jittered and stalled.
@@ -75,4 +75,4 @@ def test_the_speech_error_is_within_three_points_of_the_files(browser, real_minu
     began = next(datetime.fromisoformat(e["value"]) for e in record if e.get("code") == "started")
     turns = [(e["participant"], e["start"], e["end"]) for e in record if e["type"] == "turn"]
     joined = speech_error(real_minute, turns, start - began.timestamp())
-    assert joined - speech_error(real_minute, turns_in(sound)) < 0.03
+    assert joined - file_error(real_minute, sound) < 0.03

@@ -3,6 +3,7 @@
 import numpy as np
 
 from srr import Analyser, lettered
+from srr.clock import SAMPLE_RATE
 from srr.events import Turn
 from tests.support.microphones import ROUGH
 
@@ -25,6 +26,14 @@ def speech_error(real_minute, turns, start=0.0):
     error = min((found != truth).sum() for found in shifted) / truth.sum()
     print(f"Speech error: {error:.1%}")
     return error
+
+
+def file_error(real_minute, sound):
+    """The mean over four starts, since where the 40 ms strides fall moves it by a point."""
+    starts = (0, 0.01, 0.02, 0.03)
+    late = (np.pad(sound, ((round(start * SAMPLE_RATE), 0), (0, 0))) for start in starts)
+    pairs = zip(map(turns_in, late), starts, strict=True)
+    return np.mean([speech_error(real_minute, turns, start) for turns, start in pairs])
 
 
 def _speech(turns, bridge=0.0):

@@ -14,7 +14,7 @@ from streamer.blocks import Arrival, Departure, Gap
 from streamer.sources.network.mixer import Connected, Mixer, Packet
 from tests.support.meetings import talk
 from tests.support.microphones import ROUGH, Phone
-from tests.support.speech_error import speech_error, turns_in
+from tests.support.speech_error import file_error, speech_error, turns_in
 
 TICK = SAMPLE_RATE // 10
 
@@ -93,8 +93,7 @@ def test_rough_phones_of_unlike_latency_cost_under_three_points(real_minute):
     latencies = zip(ROUGH, (0, 0.12, 0.04, 0), strict=True)
     phones = [replace(phone, latency=latency) for phone, latency in latencies]
     heard, _ = mixed(np.pad(sound, ((0, SAMPLE_RATE), (0, 0))), phones)
-    joined, filed = (speech_error(real_minute, turns_in(each)) for each in (heard, sound))
-    assert joined - filed < 0.03
+    assert speech_error(real_minute, turns_in(heard)) - file_error(real_minute, sound) < 0.03
 
 
 def test_microphones_that_share_no_sound_are_not_moved():
