@@ -9,7 +9,7 @@ import { ask, Refusal } from "../parts/requests.js";
 /** @import { Packet } from "./microphone.js" */
 
 const OPENING_MS = 4000;
-const REQUEST_MS = 200;
+const PACKETS_IN_REQUEST = 2;
 const BACKLOG_SECONDS = 2; // the server waits no longer, so older sound is dropped
 const TAKEN_AWAY = 1008; // the close code for removed, replaced or too fast
 
@@ -25,6 +25,7 @@ export class Uplink {
   /** @type {number | undefined} */
   #origin;
   #query;
+  #wake = () => {};
 
   /**
    * @param {string} key
@@ -54,6 +55,7 @@ export class Uplink {
         ...this.#waiting.filter((old) => old.first > packet.first - backlog),
         packet,
       ];
+      if (this.#waiting.length >= PACKETS_IN_REQUEST) this.#wake();
     } else if (this.#socket.bufferedAmount < backlog * samples.BYTES_PER_ELEMENT) {
       this.#socket.send(encoded([packet]));
     }
@@ -81,18 +83,22 @@ export class Uplink {
     });
   }
 
-  /** @param {number} stream */
+  /**
+   * A request leaves as a packet comes. A timer would beat against the packets, and the server
+   * would take their changing age for drift.
+   * @param {number} stream
+   */
   async #keepPosting(stream) {
     try {
       while (this.open) {
-        const rest = new Promise((resolve) => setTimeout(resolve, REQUEST_MS));
+        await new Promise((resolve) => {
+          this.#wake = () => resolve(undefined);
+        });
         const gap = this.#waiting.findIndex(
           ({ first }, i, all) => i > 0 && first > all[i - 1].first + all[i - 1].samples.length,
         );
         const run = this.#waiting.splice(0, gap < 0 ? Infinity : gap);
-        if (run.length)
-          await ask("POST", "mic/audio", { key: this.#query.key, stream }, encoded(run));
-        await rest;
+        await ask("POST", "mic/audio", { key: this.#query.key, stream }, encoded(run));
       }
     } catch (error) {
       this.open = false;
