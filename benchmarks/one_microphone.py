@@ -45,11 +45,14 @@ def report(name, found, meeting):
     )
 
 
+def live_speech(segmenter, audio, people):
+    return one.heard(DiarisingFrontEnd(segmenter, people), audio).speech
+
+
 def after_sound_check(segmenter, meeting):
     check = one.with_sound_check(meeting)
-    front_end = DiarisingFrontEnd(segmenter, meeting.speech.shape[1])
-    frames = one.heard(front_end, np.concatenate([check, meeting.audio]))
-    return frames.speech[len(check) // SAMPLES_PER_FRAME :]
+    found = live_speech(segmenter, np.concatenate([check, meeting.audio]), meeting.speech.shape[1])
+    return found[len(check) // SAMPLES_PER_FRAME :]
 
 
 def sound_check(people):
@@ -69,7 +72,7 @@ def real():
         ways = {
             "file, told nothing": one.first_pass(segmenter, audio),
             "file, told the count": one.first_pass(segmenter, audio, people),
-            "live, told the count": one.heard(DiarisingFrontEnd(segmenter, people), audio).speech,
+            "live, told the count": live_speech(segmenter, audio, people),
             "live, after a sound check": after_sound_check(segmenter, meeting),
         }
         for way, found in ways.items():
@@ -90,7 +93,7 @@ def groups():
             if seed == 100:
                 check = sound_check(people)
                 audio = one.simulated(np.concatenate([check, speech]), voices, seed).audio
-                found = one.heard(DiarisingFrontEnd(segmenter, people), audio).speech
+                found = live_speech(segmenter, audio, people)
                 report("live, after a sound check", found[len(check) :], meeting)
                 if people == 8:  # most of them say too little for ten seconds each
                     found = after_sound_check(segmenter, meeting)

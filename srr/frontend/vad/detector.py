@@ -23,7 +23,7 @@ _FIRST_HOP, _SECOND_HOP, _NOW, _OTHERS, _NOISY = range(5)
 _SPEECH, _WORTH_ASKING, _LIGHT, _SURELY_OTHERS = -0.6, -2.0, 0.5, 1.5
 _TOO_NOISY, _DESPITE_CROSSTALK = -1.0, 2.4
 _OVER_OTHERS = 4.0
-"""While other voices are about, a wearer's speech must be so much likelier than theirs."""
+"""The margin that a wearer's speech needs over recent other voices, up to `_DESPITE_CROSSTALK`."""
 _EXPLAINED = 3.0
 """dB over the expected crosstalk, within which a sound must be surer to count as speech."""
 _DROWNED = 19.0
@@ -88,13 +88,14 @@ class Detector:
         surplus = speech_band_mean((measured.levels.level - known.crosstalk).clip(-3.0, 15.0))
         is_explained = self._surplus.update(surplus) < _EXPLAINED * _SURPLUS_WINDOW
         others_odds = odds[..., _OTHERS].max(axis=1)
-        are_about = self._others_are_about(others_odds, live.any(axis=1))
-        least = np.where(are_about, others_odds + _OVER_OTHERS, _SPEECH)[:, None]
-        needed = np.where(is_explained, np.inf, least).clip(_SPEECH, _DESPITE_CROSSTALK)[..., None]
+        others_present = self._others_present(others_odds, live.any(axis=1))
+        raised = (others_odds + _OVER_OTHERS).clip(_SPEECH, _DESPITE_CROSSTALK)
+        threshold = np.where(others_present, raised, _SPEECH)[:, None]
+        needed = np.where(is_explained, _DESPITE_CROSSTALK, threshold)[..., None]
         speech = (odds[..., [_FIRST_HOP, _SECOND_HOP]] > needed) & consent[..., None]
         height = known.voice[..., WHOLE] - speech_band_mean(measured.levels.floor)
         noisy = self._too_noisy(odds[..., _NOISY], height, live)
-        others = are_about & (others_odds > 0)
+        others = others_present & (others_odds > 0)
         by_hop = (flags.repeat(HOPS_PER_STRIDE, axis=0) for flags in (noisy, others))
         return Decisions(speech.swapaxes(1, 2).reshape(wave.shape[:2]), *by_hop), known
 
@@ -107,11 +108,11 @@ class Detector:
             self._clear_count.update(~drowned) >= _CLEAR_FROM,
         )
 
-    def _others_are_about(self, odds: Samples, live: Bools) -> Bools:
-        """A stray sound must not put "Other voices" on the roster, so they first need evidence."""
+    def _others_present(self, odds: Samples, live: Bools) -> Bools:
+        """Whether other voices were surely heard in the last minute, and not just once."""
         proven = self._others_count.update(odds > _SURELY_OTHERS) >= _OTHERS_EVIDENCE
         clock = live.cumsum()
         until = np.maximum.accumulate(np.where(proven, clock + _OTHERS_MEMORY, self._others_left))
         self._others_left = max(int(until[-1] - clock[-1]), 0)
-        are_about: Bools = until > clock
-        return are_about
+        present: Bools = until > clock
+        return present

@@ -85,12 +85,12 @@ def test_lapels_whose_noise_does_not_follow_their_gains(talk):
     assert detection_error(hear(mix(talk[0], room)).speech, talk[1]) < 0.08
 
 
-@pytest.mark.parametrize(("room", "most"), [(HEADSETS, 0.05), (LAPELS, 0.05)])
-def test_a_voice_with_no_microphone_is_other_voices(by_talk, room, most):
+@pytest.mark.parametrize("room", [HEADSETS, LAPELS])
+def test_a_voice_with_no_microphone_is_other_voices(by_talk, room):
     dry, truth = by_talk[0], bridged(by_talk[1])
     frames = hear(np.delete(mix(dry, room), 1, axis=1))
     alone = truth[:, 1] & (truth.sum(axis=1) == 1)
-    assert bridged(frames.speech)[alone].any(axis=1).mean() < most
+    assert bridged(frames.speech)[alone].any(axis=1).mean() < 0.05
     assert bridged(frames.others)[alone].mean() > 0.7
     assert frames.others[~truth[:, 1]].mean() < 0.02
 
